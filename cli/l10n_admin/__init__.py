@@ -1,0 +1,1 @@
+"""`l10n-admin`, the operator's command."""

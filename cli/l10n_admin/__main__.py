@@ -1,0 +1,3 @@
+from l10n_admin.main import main
+
+main()

@@ -1,0 +1,81 @@
+"""The folder in which the local stack keeps everything."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from l10n_admin.errors import AdminError
+from l10n_runtime.keyring import MASTER, Keyring, write_secret
+from l10n_runtime.settings import SERVICES
+
+KEY_PURPOSES = (MASTER, "caller", "operator", *(f"service-{name}" for name in ("gateway", *SERVICES)))
+
+
+@dataclass(frozen=True, slots=True)
+class DataFolder:
+    path: Path
+
+    @classmethod
+    def from_environment(cls) -> "DataFolder":
+        return cls(Path(os.environ.get("L10N_DATA_DIR") or ".l10n").expanduser().resolve())
+
+    @property
+    def secrets(self) -> Path:
+        return self.path / "secrets"
+
+    @property
+    def addresses_file(self) -> Path:
+        """Exists while the stack runs, and tells other commands where its services listen."""
+        return self.path / "addresses.json"
+
+    @property
+    def processes_file(self) -> Path:
+        """Exists while the stack runs, and gives each program's process id."""
+        return self.path / "processes.json"
+
+    def log_file(self, name: str) -> Path:
+        return self.path / "logs" / f"{name}.log"
+
+    def password(self, name: str) -> str:
+        """Made at first use."""
+        path = self.secrets / "passwords" / name
+        if not path.exists():
+            write_secret(path, secrets.token_hex(24).encode())
+        return path.read_text()
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Creates what is missing, and keeps a second stack out."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.path / "logs").mkdir(mode=0o700, exist_ok=True)
+            lock = (self.path / "lock").open("w")
+        except OSError as error:
+            raise AdminError(
+                f"Cannot use {self.path}: {error.strerror}. Set L10N_DATA_DIR to another folder."
+            ) from None
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise AdminError(f"L10n is already running from {self.path}.") from None
+            if not (ignore := self.path / ".gitignore").exists():
+                ignore.write_text("*\n")
+            self._create_keys()
+            try:
+                yield
+            finally:
+                self.addresses_file.unlink(missing_ok=True)
+                self.processes_file.unlink(missing_ok=True)
+
+    def _create_keys(self) -> None:
+        keyring = Keyring(self.secrets)
+        if (self.path / "postgres").exists() and not keyring.key_ids(MASTER):
+            raise AdminError(f"The database is there, but its master key is not. Restore {self.secrets} from a backup.")
+        for purpose in KEY_PURPOSES:
+            if not keyring.key_ids(purpose):
+                keyring.add(purpose)

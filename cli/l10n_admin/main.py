@@ -1,0 +1,23 @@
+import sys
+
+import typer
+
+from l10n_admin.commands import migrate, tenant, up
+from l10n_admin.errors import AdminError
+from l10n_runtime.errors import DomainError
+
+app = typer.Typer(
+    help="Run and administer L10n.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+app.command()(up.up)
+app.command()(migrate.migrate)
+app.add_typer(tenant.app, name="tenant")
+
+
+def main() -> None:
+    try:
+        app(prog_name="l10n-admin")
+    except AdminError as error:
+        sys.exit(f"l10n-admin: {error}")
+    except DomainError as error:
+        sys.exit(f"l10n-admin: {error.detail} ({error.code})")

@@ -1,0 +1,43 @@
+"""Envelope encryption: each tenant has a data key, which is stored wrapped by the master key. All AES-256-GCM."""
+
+import secrets
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from l10n_runtime.database import Session
+from l10n_runtime.keyring import MASTER, Keyring
+
+_NONCE_BYTES = 12
+
+
+def _encrypt(key: bytes, plaintext: bytes, bound_to: str) -> bytes:
+    nonce = secrets.token_bytes(_NONCE_BYTES)
+    return nonce + AESGCM(key).encrypt(nonce, plaintext, bound_to.encode())
+
+
+def _decrypt(key: bytes, sealed: bytes, bound_to: str) -> bytes:
+    return AESGCM(key).decrypt(sealed[:_NONCE_BYTES], memoryview(sealed)[_NONCE_BYTES:], bound_to.encode())
+
+
+class Vault:
+    def __init__(self, keyring: Keyring) -> None:
+        self._keyring = keyring
+
+    def seal(self, session: Session, plaintext: bytes, label: str) -> bytes:
+        """`label` names the row, so that sealed bytes copied to another row do not open."""
+        return _encrypt(self._data_key(session), plaintext, label)
+
+    def unseal(self, session: Session, sealed: bytes, label: str) -> bytes:
+        return _decrypt(self._data_key(session), sealed, label)
+
+    def _data_key(self, session: Session) -> bytes:
+        # Not cached: a key made in a transaction that then rolls back must never be used again.
+        while (row := session.execute("SELECT master_key_id, wrapped FROM data_keys").fetchone()) is None:
+            master_id = self._keyring.newest(MASTER)
+            wrapped = _encrypt(self._keyring.secret(MASTER, master_id), secrets.token_bytes(32), session.tenant_id)
+            session.execute(
+                "INSERT INTO data_keys (master_key_id, wrapped) VALUES (%s, %s) ON CONFLICT DO NOTHING",
+                [master_id, wrapped],
+            )
+        master_id, wrapped = row
+        return _decrypt(self._keyring.secret(MASTER, master_id), wrapped, session.tenant_id)

@@ -1,0 +1,43 @@
+"""An Idempotency-Key's record is written in the same transaction as the effect, so either both exist or neither."""
+
+import hashlib
+from dataclasses import dataclass
+
+from l10n_runtime.database import Session
+from l10n_runtime.errors import ConflictError, UnprocessableError
+
+
+@dataclass(frozen=True, slots=True)
+class Idempotency:
+    key: bytes
+    fingerprint: bytes
+
+    @classmethod
+    def from_metadata(cls, metadata: bytes, tenant_id: str, principal_id: str) -> "Idempotency":
+        """The gateway sends the request's SHA-256, then the client's key."""
+        key = hashlib.sha256(f"{tenant_id} {principal_id} ".encode() + metadata[32:]).digest()
+        return cls(key, metadata[:32])
+
+    def claim(self, session: Session) -> bytes | None:
+        """The earlier response, or None if this transaction now holds the key."""
+        lock_id = int.from_bytes(self.key[:8], signed=True)
+        [(busy, fingerprint, response)] = session.execute(
+            "SELECT * FROM claim_idempotency_key(%s, %s)", [self.key, lock_id]
+        )
+        if response is None and busy:
+            detail = "A request with this Idempotency-Key is still running. Send it again shortly."
+            raise ConflictError("idempotency_in_progress", detail, headers={"Retry-After": "1"})
+        if response is not None and fingerprint != self.fingerprint:
+            detail = "This Idempotency-Key was used for a different request. Use a new key for each request."
+            raise UnprocessableError("idempotency_key_reused", detail)
+        return response  # type: ignore[no-any-return]
+
+    def record(self, session: Session, response: bytes) -> None:
+        session.execute(
+            """
+            INSERT INTO idempotency (key, fingerprint, response) VALUES (%s, %s, %s)
+            ON CONFLICT (key, tenant_id) DO UPDATE
+            SET fingerprint = excluded.fingerprint, response = excluded.response, created_at = now()
+            """,
+            [self.key, self.fingerprint, response],
+        )

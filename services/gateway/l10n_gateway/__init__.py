@@ -1,0 +1,1 @@
+"""The public REST API: authentication, tenant selection and the shape of requests. No database, no business rule."""

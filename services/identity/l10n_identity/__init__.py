@@ -1,0 +1,1 @@
+"""Tenants, the people and machines in them, their credentials and their grants."""
