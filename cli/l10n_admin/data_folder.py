@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from l10n_admin.errors import AdminError
-from l10n_runtime.keyring import MASTER, Keyring, write_secret
+from l10n_runtime.keyring import AUDIT, MASTER, Keyring, write_secret
 from l10n_runtime.settings import SERVICES
 
-KEY_PURPOSES = (MASTER, "caller", "operator", *(f"service-{name}" for name in ("gateway", *SERVICES)))
+KEY_PURPOSES = (MASTER, AUDIT, "caller", "operator", *(f"service-{name}" for name in ("gateway", *SERVICES)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,10 @@ class DataFolder:
     @property
     def secrets(self) -> Path:
         return self.path / "secrets"
+
+    @property
+    def anchors(self) -> Path:
+        return self.path / "anchors"
 
     @property
     def addresses_file(self) -> Path:

@@ -12,6 +12,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 MASTER = "master"
+AUDIT = "audit"  # Signs checkpoints. Its public keys are needed for as long as the log is.
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
@@ -53,6 +54,11 @@ class Keyring:
             return None
         path = self._folder / "public" / purpose / key_id
         return Ed25519PublicKey.from_public_bytes(path.read_bytes()) if path.is_file() else None
+
+    def public_keys(self, purpose: str) -> dict[str, Ed25519PublicKey]:
+        """By id, oldest first."""
+        paths = sorted(self._folder.glob(f"public/{purpose}/[0-9]*"))
+        return {path.name: Ed25519PublicKey.from_public_bytes(path.read_bytes()) for path in paths}
 
     def add(self, purpose: str) -> str:
         """Makes the purpose's newest key. The public half comes first, so nothing is signed that cannot be checked."""

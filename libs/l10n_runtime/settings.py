@@ -6,7 +6,7 @@ from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 # The gRPC services. Each has the package l10n_<name>, and the PostgreSQL schema <name>.
-SERVICES = ("identity",)
+SERVICES = ("identity", "audit")
 
 
 class ClientSettings(BaseSettings):

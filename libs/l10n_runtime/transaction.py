@@ -42,13 +42,15 @@ class Transaction(Session):
 
     def write_outbox(self) -> bool:
         now = datetime.now(UTC)
-        for entries in batches(self._audit_entries, lambda entry: len(entry.payload) + 100, MAX_EVENT_BYTES):
+        parts = batches(self._audit_entries, lambda entry: len(entry.payload) + 100, MAX_EVENT_BYTES)
+        for part, entries in enumerate(parts):
             batch = AuditBatch(
                 actor_kind=self.caller.kind,
                 actor_id=self.caller.principal_id,
                 request_id=logs.request_id.get(),
                 occurred_at=now,
                 entries=entries,
+                part=part,
             )
             self.publish(AUDIT_TOPIC, batch)
         if self._events:

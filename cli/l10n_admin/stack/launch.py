@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import sys
 
 from l10n_admin.data_folder import DataFolder
@@ -32,6 +33,7 @@ def launch(
     shared = {
         "L10N_SECRETS_DIR": str(folder.secrets),
         "L10N_ADDRESSES": json.dumps(addresses),
+        "L10N_AUDIT_ANCHORS_DIR": os.environ.get("L10N_AUDIT_ANCHORS_DIR") or str(folder.anchors),
         "L10N_POSTGRES_URL": "",  # No service is given the administrator's URL.
     }
     supervisor.start(

@@ -131,9 +131,12 @@ class AuditBatch(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     OCCURRED_AT_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
     actor_kind: _builtins.str
     actor_id: _builtins.str
     request_id: _builtins.str
+    part: _builtins.int
+    """A long transaction makes several batches, which may arrive in any order. They are numbered from 0."""
     @_builtins.property
     def occurred_at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -146,10 +149,11 @@ class AuditBatch(_message.Message):
         request_id: _builtins.str = ...,
         occurred_at: _timestamp_pb2.Timestamp | _datetime.datetime | None = ...,
         entries: _abc.Iterable[Global___AuditEntry] | None = ...,
+        part: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["occurred_at", b"occurred_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "actor_kind", b"actor_kind", "entries", b"entries", "occurred_at", b"occurred_at", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "actor_kind", b"actor_kind", "entries", b"entries", "occurred_at", b"occurred_at", "part", b"part", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
