@@ -42,7 +42,8 @@ async def export_audit_log(
     """Events and checkpoints, one a line. `l10n audit verify` checks the NDJSON form offline."""
     wanted = pb.SeqRange(from_seq=from_seq, to_seq=to_seq)
     _, rest = await call.open(
-        pb.ExportLogRequest(format=f"EXPORT_FORMAT_{form.upper()}", range=wanted), pb.ExportLogResponse
+        pb.ExportLogRequest(format=pb.ExportFormat.Value(f"EXPORT_FORMAT_{form.upper()}"), range=wanted),
+        pb.ExportLogResponse,
     )
     return download(rest, _MEDIA_TYPES[form], {"Content-Disposition": f'attachment; filename="audit.{form}"'})
 
