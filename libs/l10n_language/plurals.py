@@ -32,3 +32,12 @@ def plural_categories(locale: Locale, *, ordinal: bool = False) -> tuple[str, ..
     """In CLDR order, ending with `other`."""
     tags = plural_rule(locale, ordinal=ordinal).tags
     return tuple(category for category in CATEGORIES if category in tags or category == "other")
+
+
+@lru_cache(maxsize=512)
+def counting_categories(locale: Locale, *, ordinal: bool = False) -> tuple[str, ...]:
+    """The categories that some whole number below a million selects: not French `many`, nor Russian `other`."""
+    rule = plural_rule(locale, ordinal=ordinal)
+    # Every category that such a number selects is first selected by one of these.
+    selected = {rule(number) for number in (*range(1001), 10_000, 100_000)}
+    return tuple(category for category in CATEGORIES if category in selected)
