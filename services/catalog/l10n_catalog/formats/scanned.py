@@ -1,0 +1,178 @@
+"""What a format supplies: a scan into the tree, and how it writes a text. The defaults suit most formats."""
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Collection
+from functools import cached_property
+from typing import ClassVar
+
+from l10n_catalog.formats.encoding import Encoding, decode
+from l10n_catalog.formats.model import Format, Unit
+from l10n_catalog.formats.refusals import Budget, refusal
+from l10n_catalog.formats.splice import Edit, Splicer
+from l10n_catalog.formats.tree import Branch, Node
+from l10n_language.locales import Locale
+from l10n_language.values import CATEGORIES, Forms
+from l10n_runtime.errors import UnprocessableError
+
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_MAX_INDENT = 1024
+
+
+class ScannedFile(ABC):
+    """One file, source or translated. It does not change after the scan, so threads may share it."""
+
+    syntaxes: tuple[str, ...]  # The message syntaxes that the file could be in, likeliest first.
+    own_zero = False  # `zero` means exactly 0 in every language.
+    forms_for_any_text = False  # A translation may have plural forms where the source has none.
+    has_fuzzy_marks = False
+    keeps_empty_branches = False  # What `omit` empties stays, and so does a list with nothing translated.
+    indents_values: ClassVar[bool] = False  # The lines of a value move with its key.
+    encoding_errors: ClassVar[str] = "strict"  # The codec error handler for what the file's encoding lacks.
+    line_tail: ClassVar[re.Pattern[str]] = re.compile(r"[ \t]*(?=[\r\n]|\Z)")  # What may follow a member on its line.
+
+    def __init__(self, content: bytes, file_format: Format, locale: Locale | None = None) -> None:
+        """`locale` is that of a translated file."""
+        self.format, self.locale = file_format, locale
+        self.text, self.encoding = self.decode(content)
+        self.newline = found[0] if (found := _LINE_BREAK.search(self.text)) else "\n"
+        self.root = self.scan(Budget(self.text))
+
+    @abstractmethod
+    def scan(self, budget: Budget) -> Branch:
+        """The tree, with every branch indexed."""
+
+    @abstractmethod
+    def write(self, node: Node, text: str) -> str:
+        """What stands in place of the node's value for the runtime to read `text`.
+
+        In a merge the node may be the source's, on its way into this file.
+        """
+
+    def decode(self, content: bytes) -> tuple[str, Encoding]:
+        return decode(content)
+
+    def encode(self, text: str) -> bytes:
+        return self.encoding.encode(text, self.encoding_errors)
+
+    def refuse(self, code: str, detail: str, offset: int) -> UnprocessableError:
+        return refusal(code, detail, self.text, offset)
+
+    def localize(self, splicer: Splicer, locale: Locale) -> None:  # noqa: B027
+        """Edits the places where the file names its own locale."""
+
+    def companions(self, node: Node) -> list[Node]:
+        """The members that are left out together with this one."""
+        return []
+
+    def is_needed(self, node: Node) -> bool:
+        """Whether other parts of the file refer to this member, or to something in it."""
+        return False
+
+    # Plurals. A label is what the file calls a form: its category, unless the format numbers them.
+
+    def plural_in(self, branch: Branch) -> dict[str, Node] | None:
+        """The forms, if this branch of a source is a plural."""
+        return None
+
+    def sibling_plurals(self, branch: Branch) -> dict[Node, tuple[str, dict[str, Node]]]:
+        """For each member that is a form, the stem of its plural and all the forms, in file order."""
+        return {}
+
+    def forms_of(self, unit: Unit, parent: Branch) -> dict[str, Node]:
+        """The forms that this translated file has for a unit of the source, by label."""
+        group = self.member(parent, unit.node.key)
+        if not isinstance(group, Branch):
+            return {}
+        return {label: node for label in CATEGORIES if (node := self.member(group, label))}
+
+    def labels(self, unit: Unit, locale: Locale, categories: tuple[str, ...]) -> dict[str, str]:
+        """The forms to write, in order: each label, and the category whose text it takes."""
+        return {category: category for category in categories}
+
+    def categories(self, unit: Unit, locale: Locale, labels: Collection[str]) -> dict[str, str]:
+        """The forms that were read: each category, and the label that has its text."""
+        return {label: label for label in labels}
+
+    def source_labels(self, forms: dict[str, Node]) -> dict[str, str]:
+        """As `categories`, for a plural of the source."""
+        return {label: label for label in CATEGORIES if label in forms}
+
+    def source_forms(self, forms: dict[str, Node]) -> Forms:
+        return {category: forms[label].text for category, label in self.source_labels(forms).items()}
+
+    def relabel(self, form: Node, old: str, new: str) -> str:
+        """What stands before the value in a copy of `form` under another label."""
+        raise NotImplementedError
+
+    def form_name(self, unit: Unit, label: str) -> str:
+        return f"{unit.name}.{label}"
+
+    def write_forms(self, node: Node, forms: Forms, writer: "ScannedFile") -> Edit:
+        """Turns a plain text into a plural. Only for a format with `forms_for_any_text`."""
+        raise NotImplementedError
+
+    # Reading a translated file.
+
+    def member(self, parent: Branch, key: str) -> Node | None:
+        """What the runtime finds under the key."""
+        return parent.members.get(key)
+
+    def literal(self, node: Node) -> str | None:
+        """The value as one line that could stand in any file of this format, if it can be carried over."""
+        return None
+
+    def write_literal(self, node: Node, literal: str) -> Edit:
+        return node.value_start, node.value_end, literal
+
+    def is_fuzzy(self, node: Node) -> bool:
+        return False
+
+    def mark_fuzzy(self, splicer: Splicer, node: Node, *, fuzzy: bool) -> None:  # noqa: B027
+        """Marks a unit's member as needing attention, or not, where the format can."""
+
+    def leave_untranslated(self, splicer: Splicer, unit: Unit, locale: Locale, *, omit: bool) -> bool:
+        """True if the format has its own way to write a unit that has no translation, and took it."""
+        return False
+
+    # Layout.
+
+    def own_indent(self, offset: int) -> str | None:
+        """The blanks between the start of the line and `offset`; None if anything else stands there."""
+        window = self.text[max(offset - _MAX_INDENT, 0) : offset]
+        before = window.rstrip(" \t")
+        return (
+            window[len(before) :] if before.endswith(("\n", "\r")) or (not before and offset == len(window)) else None
+        )
+
+    def gap_before(self, node: Node) -> str:
+        """The space that sets a new member apart from its neighbour `node`."""
+        indent = self.own_indent(node.start)
+        if indent is not None:
+            return self.newline + indent
+        return " " if self.text[node.start - 1] == " " else ""
+
+    def end_of_line(self, node: Node) -> int:
+        tail = self.line_tail.match(self.text, node.end)
+        return tail.end() if tail else node.end
+
+    def indent_inside(self, branch: Branch) -> str:
+        """The indentation for the members of a branch that has none yet."""
+        return (self.own_indent(branch.start) or "") + self.indent_step
+
+    @cached_property
+    def indent_step(self) -> str:
+        return (self.own_indent(self.root.children[0].start) if self.root.children else "") or "  "
+
+    def fill(self, branch: Branch, members: list[str]) -> Edit:
+        """Puts the first members into an empty branch. The default is for a file that is a plain list of lines."""
+        opening = self.newline if self.text and not self.text.endswith(("\n", "\r")) else ""
+        return len(self.text), len(self.text), opening + "".join(member + self.newline for member in members)
+
+    def line_of(self, node: Node) -> int:
+        return bisect_right(self._line_starts, node.start)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]

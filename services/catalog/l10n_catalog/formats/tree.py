@@ -1,0 +1,93 @@
+"""What every format is scanned into: a tree of members that know where they stand in the text."""
+
+from collections.abc import Iterator
+from typing import Final
+
+# Plain integers: an enum's attribute lookup shows in the time for each key.
+TEXT: Final = 0
+LITERAL: Final = 1  # A number, boolean, symbol or reference: not translated, though a locale may have its own.
+NULL: Final = 2
+METADATA: Final = 3  # Belongs to the format, and is neither a string nor a value.
+MAP: Final = 4
+LIST: Final = 5
+
+
+class Node:
+    """A member spans `start` to `end`, with its key; `value_start` to `value_end` is what a translation replaces."""
+
+    __slots__ = ("context", "end", "key", "kind", "parent", "start", "style", "text", "value_end", "value_start")
+
+    def __init__(
+        self, parent: "Branch | None", key: str, kind: int, text: str, start: int, value_start: int, end: int
+    ) -> None:
+        self.parent: Branch = parent  # type: ignore[assignment]  # Only a root has none, and nothing asks it.
+        self.key = key
+        self.kind = kind
+        self.text = text
+        self.start = start
+        self.value_start = value_start
+        self.value_end = self.end = end
+        self.context = ""
+        self.style = ""  # How the value is written, in the format's own terms.
+
+
+class Branch(Node):
+    """A map or a list. A list's keys are its indexes."""
+
+    __slots__ = ("children", "commas", "depth", "members", "repeats", "whole")
+
+    def __init__(self, parent: "Branch | None", key: str, kind: int, start: int, value_start: int) -> None:
+        super().__init__(parent, key, kind, "", start, value_start, value_start)
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.children: list[Node] = []
+        self.members: dict[str, Node] = {}  # The last child with each key, which is the one that a runtime sees.
+        self.repeats: dict[str, list[Node]] | None = None  # The earlier ones.
+        self.commas = False  # Members stand in brackets with commas between, rather than on lines of their own.
+        self.whole = kind == LIST  # The runtime falls back for all of it or none, so no part may be left out.
+
+    def index(self) -> None:
+        self.members = {child.key: child for child in self.children}
+        self.repeats = None
+        if len(self.members) < len(self.children):
+            self.repeats = {}
+            for child in self.children:
+                if self.members[child.key] is not child:
+                    self.repeats.setdefault(child.key, []).append(child)
+            self.members = {child.key: child for child in self.children if self.members[child.key] is child}
+
+
+def earlier_twins(node: Node) -> list[Node]:
+    repeats = node.parent.repeats
+    return repeats.get(node.key, []) if repeats else []
+
+
+def branches(root: Branch) -> Iterator[Branch]:
+    """The root and every branch under it that a runtime sees."""
+    yield root
+    for child in root.members.values():
+        if isinstance(child, Branch):
+            yield from branches(child)
+
+
+def same_content(one: Node, other: Node) -> bool:
+    if isinstance(one, Branch) and isinstance(other, Branch):
+        return one.members.keys() == other.members.keys() and all(
+            same_content(member, other.members[key]) for key, member in one.members.items()
+        )
+    return (one.kind, one.text) == (other.kind, other.text)
+
+
+def segments(node: Node) -> list[str]:
+    keys = []
+    while node.parent is not None:
+        keys.append(node.key)
+        node = node.parent
+    return keys[::-1]
+
+
+def escape_segment(key: str) -> str:
+    return key.replace("\\", "\\\\").replace(".", "\\.")
+
+
+def identity_of(node: Node) -> str:
+    return ".".join(map(escape_segment, segments(node)))
