@@ -1,5 +1,6 @@
 """What each grant template confers, and where."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
@@ -86,3 +87,10 @@ class Grant:
             and self.scope.project_id in ("", where.project_id)
             and (permission not in LOCALE_PERMISSIONS or self.scope.locale in ("", where.locale))
         )
+
+
+def covers(held: Collection[Grant], wanted: Grant) -> bool:
+    """Whether `held` confers all that `wanted` does, in projects and locales yet to come too."""
+    return all(
+        any(grant.confers(permission, wanted.scope) for grant in held) for permission in TEMPLATES[wanted.template]
+    )

@@ -1,12 +1,24 @@
 """Settings that every process reads from its environment."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import SecretStr
+from pydantic import AfterValidator, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 # The gRPC services. Each has the package l10n_<name>, and the PostgreSQL schema <name>.
 SERVICES = ("identity", "audit")
+
+
+def _origin(text: str) -> str:
+    url = HttpUrl(text)
+    if url.path != "/" or url.query or url.fragment or url.username:
+        raise ValueError("Must be a scheme and a host, such as https://l10n.example.com")
+    return str(url).removesuffix("/")
+
+
+# Where people's browsers reach the gateway, spelt as browsers spell it in the header Origin.
+PublicUrl = Annotated[str, AfterValidator(_origin)]
 
 
 class ClientSettings(BaseSettings):

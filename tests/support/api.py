@@ -43,6 +43,23 @@ class Api(httpx.Client):
                 return items
             parameters["cursor"] = page["next_cursor"]
 
+    def grant(self, principal_id, template, **scope):
+        return self.post("/v1/grants", json={"principal_id": principal_id, "template": template, "scope": scope})
+
+    def new_account(self):
+        """A client for a new service account that has no grant. It has `principal_id` and `key_id`."""
+        account_id = ok(self.post("/v1/service-accounts", json={"label": "Test account"}), 201)["id"]
+        issued = ok(self.post(f"/v1/service-accounts/{account_id}/keys", json={}), 201)
+        client = Api(self.base_url, self.tenant_id, issued["api_key"])
+        client.principal_id, client.key_id = account_id, issued["key_id"]
+        return client
+
+    def with_grant(self, template, **scope):
+        """As `new_account`, with one grant and its `grant_id`. The scope is workspace_id, project_id, locale."""
+        client = self.new_account()
+        client.grant_id = ok(self.grant(client.principal_id, template, **scope), 201)["id"]
+        return client
+
     def new_workspace(self):
         return ok(self.post("/v1/workspaces", json={"slug": f"w-{uuid.uuid4().hex}", "name": "Workspace"}), 201)["id"]
 

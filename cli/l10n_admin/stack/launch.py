@@ -34,6 +34,7 @@ def launch(
         "L10N_SECRETS_DIR": str(folder.secrets),
         "L10N_ADDRESSES": json.dumps(addresses),
         "L10N_AUDIT_ANCHORS_DIR": os.environ.get("L10N_AUDIT_ANCHORS_DIR") or str(folder.anchors),
+        "L10N_PUBLIC_URL": os.environ.get("L10N_PUBLIC_URL") or f"http://{HOST}:{port}",
         "L10N_POSTGRES_URL": "",  # No service is given the administrator's URL.
     }
     supervisor.start(

@@ -20,7 +20,7 @@ def create_app(settings: GatewaySettings) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         keyring = Keyring(settings.secrets_dir)
         backends = Backends(settings.addresses, keyring)
-        yield {"backends": backends, "authenticator": Authenticator(backends, keyring)}
+        yield {"backends": backends, "authenticator": Authenticator(backends, keyring, settings), "settings": settings}
         await backends.close()
 
     return FastAPI(

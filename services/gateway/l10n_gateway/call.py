@@ -11,8 +11,9 @@ from google.protobuf.message import Message
 from starlette.requests import Request
 from starlette.responses import StreamingResponse
 
-from l10n_gateway.authentication import Authenticator, Credential, credential_of
+from l10n_gateway.authentication import Authenticator
 from l10n_gateway.backends import Backends, Requests
+from l10n_gateway.credentials import Credential, credential_of
 from l10n_runtime.caller import Caller
 from l10n_runtime.errors import ForbiddenError, InvalidError, MediaTypeError, TooLargeError
 from l10n_runtime.rpc import BULK_SECONDS, QUICK_SECONDS
@@ -47,9 +48,13 @@ class Call(Request):
     def authenticator(self) -> Authenticator:
         return self.scope["state"]["authenticator"]  # type: ignore[no-any-return]
 
+    @property
+    def address(self) -> str:
+        return self.scope["client"][0]  # type: ignore[no-any-return]
+
     async def authenticate(self) -> None:
         self.credential = credential_of(self)
-        await self.authenticator.token(self.credential)
+        await self.authenticator.admit(self.credential, self.address)
 
     async def caller(self, *, fresh: bool = False) -> Caller:
         return self.authenticator.verifier.verify(await self.authenticator.token(self.credential, fresh=fresh))
@@ -60,6 +65,13 @@ class Call(Request):
         return await self._authorised(
             lambda token: self.backends.ask(request, response_type, token, idempotency, seconds)
         )
+
+    async def change_access(self, request: Message, response_type: type[Response]) -> Response:
+        """Like `ask`, for an RPC that changes what the tenant's tokens say. It holds at once on this gateway."""
+        try:
+            return await self.ask(request, response_type)
+        finally:  # A call that timed out may have committed too.
+            self.authenticator.forget(self.credential.tenant_id)
 
     async def open(self, request: Requests, response_type: type[Response]) -> tuple[Response, AsyncIterator[Response]]:
         """Calls a streaming RPC. Returns its first message, so that a refusal comes before any reply, and the rest."""

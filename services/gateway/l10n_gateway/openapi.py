@@ -8,11 +8,12 @@ from fastapi.openapi.utils import get_openapi
 
 from l10n_gateway import problems
 from l10n_gateway.call import MAX_IDEMPOTENCY_KEY, Keyed
+from l10n_gateway.credentials import SESSION_COOKIE
 from l10n_gateway.messages import Json, schema_reference
 from l10n_gateway.operations import Operation
 
 DESCRIPTION = """\
-A program sends `Authorization: Bearer <API key>` and `L10n-Tenant: <tenant id>`.
+A program sends `Authorization: Bearer <API key>` and `L10n-Tenant: <tenant id>`. A person signs in, and has a cookie.
 An error is `application/problem+json` with a stable `code`. Unknown fields and query parameters are refused.
 A request that carries an `Idempotency-Key` can be sent again for 24 hours, and has its effect once.
 """
@@ -40,7 +41,10 @@ def describe(app: FastAPI) -> Json:
     for unused in "HTTPValidationError", "ValidationError":
         schemas.pop(unused, None)
     schemas["Problem"] = _PROBLEM
-    components["securitySchemes"] = {"apiKey": {"type": "http", "scheme": "bearer"}}
+    components["securitySchemes"] = {
+        "apiKey": {"type": "http", "scheme": "bearer"},
+        "session": {"type": "apiKey", "in": "cookie", "name": SESSION_COOKIE},
+    }
     for route in app.routes:
         if isinstance(route, Operation):
             [method] = route.methods or set()
@@ -51,7 +55,8 @@ def describe(app: FastAPI) -> Json:
 def _complete(described: Json, route: Operation, schemas: Json) -> None:
     terms, parameters = route.terms, described.setdefault("parameters", [])
     if terms.needs is not None:
-        described |= {"security": [{"apiKey": []}], "x-permission": terms.needs}
+        schemes = ["session"] if terms.needs == "session" else ["apiKey", "session"]
+        described |= {"security": [{scheme: []} for scheme in schemes], "x-permission": terms.needs}
         parameters.append(_header("L10n-Tenant", False, {"type": "string", "format": "uuid"}))
     if terms.keyed is not Keyed.NEVER:
         schema = {"type": "string", "minLength": 1, "maxLength": MAX_IDEMPOTENCY_KEY}
@@ -93,7 +98,8 @@ def _error_codes(route: Operation) -> dict[int, list[str]]:
     terms = route.terms
     found = [(400, "unknown_parameter, invalid_parameter")]
     if terms.needs is not None:
-        found += [(401, "unauthenticated"), (403, "forbidden"), (503, "service_unavailable")]
+        found += [(401, "unauthenticated"), (403, "forbidden, tenant_suspended, cross_site_request")]
+        found += [(429, "rate_limited"), (503, "service_unavailable")]
     if route.param_convertors:
         found.append((404, "not_found"))
     if route.body_field is not None:

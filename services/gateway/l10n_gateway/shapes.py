@@ -31,6 +31,8 @@ PathId = Annotated[str, AfterValidator(_uuid_or_nil), _UUID_SCHEMA]
 Cursor = Annotated[Uuid | None, Query(description="The next_cursor of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=500)]
 DEFAULT_LIMIT = 50
+OptionalLimit = Annotated[int | None, Query(ge=1, le=500, description="Without it, the whole list.")]
+NO_LIMIT = MAX_INT32
 
 
 def page(cursor: str | None, limit: int) -> Page:

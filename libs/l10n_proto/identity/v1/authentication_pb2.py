@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%l10n/identity/v1/authentication.proto\x12\x10l10n.identity.v1\"9\n\x13\x41uthenticateRequest\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x0f\n\x07\x61pi_key\x18\x02 \x01(\t\",\n\x14\x41uthenticateResponse\x12\x14\n\x0c\x63\x61ller_token\x18\x01 \x01(\x0c\x32v\n\x15\x41uthenticationService\x12]\n\x0c\x41uthenticate\x12%.l10n.identity.v1.AuthenticateRequest\x1a&.l10n.identity.v1.AuthenticateResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%l10n/identity/v1/authentication.proto\x12\x10l10n.identity.v1\"c\n\x13\x41uthenticateRequest\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x11\n\x07\x61pi_key\x18\x02 \x01(\tH\x00\x12\x18\n\x0esession_secret\x18\x03 \x01(\tH\x00\x42\x0c\n\ncredential\",\n\x14\x41uthenticateResponse\x12\x14\n\x0c\x63\x61ller_token\x18\x01 \x01(\x0c\",\n\x14IssueJobTokenRequest\x12\x14\n\x0cprincipal_id\x18\x01 \x01(\t\"-\n\x15IssueJobTokenResponse\x12\x14\n\x0c\x63\x61ller_token\x18\x01 \x01(\x0c\x32\xd8\x01\n\x15\x41uthenticationService\x12]\n\x0c\x41uthenticate\x12%.l10n.identity.v1.AuthenticateRequest\x1a&.l10n.identity.v1.AuthenticateResponse\x12`\n\rIssueJobToken\x12&.l10n.identity.v1.IssueJobTokenRequest\x1a\'.l10n.identity.v1.IssueJobTokenResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,9 +32,13 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'l10n_proto.identity.v1.auth
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_AUTHENTICATEREQUEST']._serialized_start=59
-  _globals['_AUTHENTICATEREQUEST']._serialized_end=116
-  _globals['_AUTHENTICATERESPONSE']._serialized_start=118
-  _globals['_AUTHENTICATERESPONSE']._serialized_end=162
-  _globals['_AUTHENTICATIONSERVICE']._serialized_start=164
-  _globals['_AUTHENTICATIONSERVICE']._serialized_end=282
+  _globals['_AUTHENTICATEREQUEST']._serialized_end=158
+  _globals['_AUTHENTICATERESPONSE']._serialized_start=160
+  _globals['_AUTHENTICATERESPONSE']._serialized_end=204
+  _globals['_ISSUEJOBTOKENREQUEST']._serialized_start=206
+  _globals['_ISSUEJOBTOKENREQUEST']._serialized_end=250
+  _globals['_ISSUEJOBTOKENRESPONSE']._serialized_start=252
+  _globals['_ISSUEJOBTOKENRESPONSE']._serialized_end=297
+  _globals['_AUTHENTICATIONSERVICE']._serialized_start=300
+  _globals['_AUTHENTICATIONSERVICE']._serialized_end=516
 # @@protoc_insertion_point(module_scope)

@@ -22,19 +22,40 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1el10n/identity/v1/tenants.proto\x12\x10l10n.identity.v1\"#\n\x13\x43reateTenantRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"V\n\x14\x43reateTenantResponse\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x1a\n\x12service_account_id\x18\x02 \x01(\t\x12\x0f\n\x07\x61pi_key\x18\x03 \x01(\t2n\n\rTenantService\x12]\n\x0c\x43reateTenant\x12%.l10n.identity.v1.CreateTenantRequest\x1a&.l10n.identity.v1.CreateTenantResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1el10n/identity/v1/tenants.proto\x12\x10l10n.identity.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"#\n\x13\x43reateTenantRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"V\n\x14\x43reateTenantResponse\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x1a\n\x12service_account_id\x18\x02 \x01(\t\x12\x0f\n\x07\x61pi_key\x18\x03 \x01(\t\"l\n\x06Tenant\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tsuspended\x18\x03 \x01(\x08\x12.\n\ncreated_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x14\n\x12ListTenantsRequest\"@\n\x13ListTenantsResponse\x12)\n\x07tenants\x18\x01 \x03(\x0b\x32\x18.l10n.identity.v1.Tenant\")\n\x14SetSuspensionRequest\x12\x11\n\tsuspended\x18\x01 \x01(\x08\"\x17\n\x15SetSuspensionResponse\"?\n\x08Settings\x12\x14\n\x0c\x64isplay_name\x18\x01 \x01(\t\x12\x1d\n\x15legal_approval_quorum\x18\x02 \x01(\x05\"\x14\n\x12GetSettingsRequest\"C\n\x13GetSettingsResponse\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.l10n.identity.v1.Settings\"\x81\x01\n\x15UpdateSettingsRequest\x12\x19\n\x0c\x64isplay_name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\"\n\x15legal_approval_quorum\x18\x02 \x01(\x05H\x01\x88\x01\x01\x42\x0f\n\r_display_nameB\x18\n\x16_legal_approval_quorum\"F\n\x16UpdateSettingsResponse\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.l10n.identity.v1.Settings2\xed\x03\n\rTenantService\x12]\n\x0c\x43reateTenant\x12%.l10n.identity.v1.CreateTenantRequest\x1a&.l10n.identity.v1.CreateTenantResponse\x12Z\n\x0bListTenants\x12$.l10n.identity.v1.ListTenantsRequest\x1a%.l10n.identity.v1.ListTenantsResponse\x12`\n\rSetSuspension\x12&.l10n.identity.v1.SetSuspensionRequest\x1a\'.l10n.identity.v1.SetSuspensionResponse\x12Z\n\x0bGetSettings\x12$.l10n.identity.v1.GetSettingsRequest\x1a%.l10n.identity.v1.GetSettingsResponse\x12\x63\n\x0eUpdateSettings\x12\'.l10n.identity.v1.UpdateSettingsRequest\x1a(.l10n.identity.v1.UpdateSettingsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'l10n_proto.identity.v1.tenants_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CREATETENANTREQUEST']._serialized_start=52
-  _globals['_CREATETENANTREQUEST']._serialized_end=87
-  _globals['_CREATETENANTRESPONSE']._serialized_start=89
-  _globals['_CREATETENANTRESPONSE']._serialized_end=175
-  _globals['_TENANTSERVICE']._serialized_start=177
-  _globals['_TENANTSERVICE']._serialized_end=287
+  _globals['_CREATETENANTREQUEST']._serialized_start=85
+  _globals['_CREATETENANTREQUEST']._serialized_end=120
+  _globals['_CREATETENANTRESPONSE']._serialized_start=122
+  _globals['_CREATETENANTRESPONSE']._serialized_end=208
+  _globals['_TENANT']._serialized_start=210
+  _globals['_TENANT']._serialized_end=318
+  _globals['_LISTTENANTSREQUEST']._serialized_start=320
+  _globals['_LISTTENANTSREQUEST']._serialized_end=340
+  _globals['_LISTTENANTSRESPONSE']._serialized_start=342
+  _globals['_LISTTENANTSRESPONSE']._serialized_end=406
+  _globals['_SETSUSPENSIONREQUEST']._serialized_start=408
+  _globals['_SETSUSPENSIONREQUEST']._serialized_end=449
+  _globals['_SETSUSPENSIONRESPONSE']._serialized_start=451
+  _globals['_SETSUSPENSIONRESPONSE']._serialized_end=474
+  _globals['_SETTINGS']._serialized_start=476
+  _globals['_SETTINGS']._serialized_end=539
+  _globals['_GETSETTINGSREQUEST']._serialized_start=541
+  _globals['_GETSETTINGSREQUEST']._serialized_end=561
+  _globals['_GETSETTINGSRESPONSE']._serialized_start=563
+  _globals['_GETSETTINGSRESPONSE']._serialized_end=630
+  _globals['_UPDATESETTINGSREQUEST']._serialized_start=633
+  _globals['_UPDATESETTINGSREQUEST']._serialized_end=762
+  _globals['_UPDATESETTINGSRESPONSE']._serialized_start=764
+  _globals['_UPDATESETTINGSRESPONSE']._serialized_end=834
+  _globals['_TENANTSERVICE']._serialized_start=837
+  _globals['_TENANTSERVICE']._serialized_end=1330
 # @@protoc_insertion_point(module_scope)
