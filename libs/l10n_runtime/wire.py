@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor
-from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 
 from l10n_language.values import Value
 from l10n_proto.api.v1.common_pb2 import Forms
@@ -26,11 +25,11 @@ def _enum_numbers(enum: EnumDescriptor) -> dict[str | None, int]:
     return {None: 0} | {word: number for number, word in enum_words(enum).items()}
 
 
-def to_enum(enum: EnumTypeWrapper, word: str | None) -> Any:
+def to_enum(enum: Any, word: str | None) -> Any:
     return _enum_numbers(enum.DESCRIPTOR)[word]
 
 
-def from_enum(enum: EnumTypeWrapper, number: int) -> str:
+def from_enum(enum: Any, number: int) -> str:
     """The value's word; empty if it is unspecified."""
     return enum_words(enum.DESCRIPTOR).get(number, "")
 
