@@ -1,0 +1,65 @@
+"""The registry of checks. A check is a function that returns what to change, or None."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from l10n_language.qa import content, glossary, markup, placeholders
+from l10n_language.qa.comparison import Comparison, Subject
+from l10n_language.qa.rules import Rules
+
+VERSION = 1  # Raise it when any check's verdicts change, so that stored results are redone.
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult:
+    check: str
+    name: str
+    blocking: bool
+    status: str  # pass, fail or skipped
+    detail: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    id: str
+    run: Callable[[Comparison], str | None]  # Its name is the check's name.
+    blocking: bool = False
+    applies: Callable[[Comparison], bool] = lambda _: True  # Tells `skipped` from `pass`.
+
+    def result(self, status: str, detail: str | None = None) -> CheckResult:
+        return CheckResult(self.id, self.run.__name__, self.blocking, status, detail)
+
+
+CHECKS = (
+    Check("Q01", placeholders.syntax, blocking=True),
+    Check("Q02", placeholders.placeholder_missing, blocking=True),
+    Check("Q03", placeholders.placeholder_unknown, blocking=True),
+    Check("Q04", placeholders.variants, blocking=True),
+    Check("Q05", markup.markup, blocking=True),
+    Check("Q09", glossary.glossary_term, applies=lambda c: not c.rules.glossary.empty),
+    Check("Q10", glossary.do_not_translate, blocking=True, applies=lambda c: not c.rules.untranslatable.empty),
+    Check("Q11", glossary.forbidden_term, blocking=True, applies=lambda c: not c.rules.forbidden.empty),
+    Check("Q16", content.empty, blocking=True),
+    Check("Q17", content.length, blocking=True, applies=content.has_limits),
+    Check("Q18", content.invisible_characters, blocking=True),
+)
+_BLOCKING_CHECKS = tuple(check for check in CHECKS if check.blocking)
+BLOCKING = frozenset(check.id for check in _BLOCKING_CHECKS)
+
+
+def annotate(subject: Subject, rules: Rules) -> list[CheckResult]:
+    """Every check's result, in order."""
+    comparison = Comparison(subject, rules)
+    return [
+        check.result("fail", detail)
+        if (detail := check.run(comparison))
+        else check.result("pass" if check.applies(comparison) else "skipped")
+        for check in CHECKS
+    ]
+
+
+def failures(subject: Subject, rules: Rules, *, blocking_only: bool = False) -> list[CheckResult]:
+    """Only the failed checks, in order."""
+    comparison = Comparison(subject, rules)
+    checks = _BLOCKING_CHECKS if blocking_only else CHECKS
+    return [check.result("fail", detail) for check in checks if (detail := check.run(comparison))]

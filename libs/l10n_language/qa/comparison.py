@@ -1,0 +1,70 @@
+"""A source and its translation, parsed once for all the checks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from l10n_language.messages.model import Message, Scenario
+from l10n_language.qa.rules import Rules
+from l10n_language.values import Value
+
+_MAX_LISTED = 5
+_MAX_NAME_LENGTH = 60
+_SCENARIO_BUDGET = 200_000  # Codes visited for one form. It keeps a huge message with many variants linear.
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    source: Value
+    target: Value
+    min_length: int | None = None
+    max_length: int | None = None
+    ordinal: bool = False
+
+
+class Comparison:
+    __slots__ = ("forms", "has_code", "is_plural", "rules", "sources", "subject")
+
+    def __init__(self, subject: Subject, rules: Rules) -> None:
+        self.subject, self.rules = subject, rules
+        source, target, parse = subject.source, subject.target, rules.parse
+        # Each text of the target: its category (empty for a plain text), the source text for it, and itself.
+        self.forms: list[tuple[str, Message, Message]]
+        self.sources: dict[str, Message]
+        if isinstance(source, str) and isinstance(target, str):
+            original, translated = parse(source), parse(target)
+            self.sources, self.forms, self.is_plural = {"other": original}, [("", original, translated)], False
+            self.has_code = bool(original.codes or translated.codes)
+            return
+        sources = {"other": source} if isinstance(source, str) else source
+        self.sources = {category: parse(text) for category, text in ({"other": ""} | sources).items()}
+        targets = {"": target} if isinstance(target, str) else target or {"other": ""}
+        self.forms = [
+            (category, self.sources.get(category, self.sources["other"]), parse(text))
+            for category, text in targets.items()
+        ]
+        self.is_plural = self.has_code = True
+
+
+def scenarios(source: Message, target: Message) -> Iterator[Scenario]:
+    """The choices of variants in which to compare the two. A plural category that the target lacks is not one."""
+    yield {}
+    if source.selectors or target.selectors:
+        own = (scenario for _, _, scenario in target.scenarios())
+        inherited = (scenario for selector, _, scenario in source.scenarios() if selector.kind == "select")
+        size = len(source.codes) + len(target.codes) + len(source.tags) + len(target.tags)
+        yield from islice(chain(own, inherited), _SCENARIO_BUDGET // size)
+
+
+def listed(names: Iterable[str]) -> str:
+    """A few of the names, each cut short, so that a detail stays small and never repeats a whole text."""
+    distinct = list(dict.fromkeys(names))
+    shown = [
+        name if len(name) <= _MAX_NAME_LENGTH else name[:_MAX_NAME_LENGTH] + "…" for name in distinct[:_MAX_LISTED]
+    ]
+    more = f" and {len(distinct) - _MAX_LISTED} more" if len(distinct) > _MAX_LISTED else ""
+    return ", ".join(shown) + more
+
+
+def in_form(category: str, advice: str) -> str:
+    return f"In the form {listed([category])}: {advice}" if category else advice

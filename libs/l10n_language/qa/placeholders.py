@@ -1,0 +1,157 @@
+"""Q01 to Q04: the translation runs in the app, with the arguments that the app passes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from l10n_language.messages.model import UNKNOWN_TYPE, Code, Message
+from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
+from l10n_language.qa.counts import built_in_counts, count_names, is_named_like_a_count
+from l10n_language.values import CATEGORIES
+
+_COUNTING = {"plural", "selectordinal", "choice"}
+# For a type in the target, the other types in the source that show that the app passes a fitting value.
+_STANDS_FOR = {
+    "": {"number", "select", *_COUNTING},
+    "number": _COUNTING,
+    "plural": {"", "number", "percent", "currency"},
+    "selectordinal": {"", "number"},
+    "choice": {"", "number", "percent", "currency"},
+}
+_PLURAL_SUFFIX = re.compile(rf"_(?:{'|'.join(CATEGORIES)}|plural)$")
+
+
+def syntax(comparison: Comparison) -> str | None:
+    for category, _, target in comparison.forms:
+        if not target.faults:
+            continue
+        sources = comparison.sources.values()
+        if not (comparison.rules.syntax.always_formatted or any(source.formatted for source in sources)):
+            continue
+        for kind, advice in target.faults.items():
+            if not any(kind in source.faults or "structure" in source.faults for source in sources):
+                return in_form(category, advice)
+    return None
+
+
+def placeholder_missing(comparison: Comparison) -> str | None:
+    if not comparison.has_code:
+        return None
+    for category, source, target in comparison.forms:
+        if missing := _missing(comparison, source, target):
+            return in_form(category, missing)
+    return None
+
+
+def _missing(comparison: Comparison, source: Message, target: Message) -> str | None:
+    anywhere = {name for name, _, _ in _arguments(target)}
+    if not (source.selectors or target.selectors) and all(code.name in anywhere for code in source.placeholders):
+        return None
+    excused = count_names(comparison, source, target)
+    excused.update(name for name, type_, _ in _arguments(target) if type_ == UNKNOWN_TYPE)
+    for scenario in scenarios(source, target):
+        printed = {code.name for code in target.shown(target.placeholders, scenario)}
+        lost = [code for code in source.shown(source.placeholders, scenario) if code.name not in printed]
+        if lost := [code for code in lost if code.name not in excused]:
+            where = f" to the variant {listed(scenario.values())}" if scenario else ""
+            return f"Add {listed(_written(source, code) for code in lost)}{where}."
+    # A variant may leave out the count, but the message as a whole still has to use its argument.
+    needed = {code.name for code in source.placeholders}
+    for selector in source.selectors:
+        is_needed = selector.kind == "select" or (selector.kind in _COUNTING and selector.name in needed)
+        if is_needed and selector.name not in anywhere:
+            return f"Add {{{listed([selector.name])}, {selector.kind}, …}}."
+    return None
+
+
+def placeholder_unknown(comparison: Comparison) -> str | None:
+    if not comparison.has_code:
+        return None
+    known: dict[str, dict[str, str]] = {}
+    for source in comparison.sources.values():
+        for name, type_, written in _arguments(source):
+            known.setdefault(name, {}).setdefault(type_, written)
+    for category, source, target in comparison.forms:
+        unknown = []
+        for name, type_, written in _arguments(target):
+            if (types := known.get(name)) is None:
+                if name not in built_in_counts(comparison, source):
+                    unknown.append(written)
+            elif type_ not in types and not _fits(name, type_, set(types)):
+                advice = f"{listed([written])} changes the type of {listed(types.values())}."
+                reorder = " To reorder placeholders, number them, as in %2$d." if written[0] == "%" else ""
+                return in_form(category, f"{advice} Keep the source's type.{reorder if len(known) > 1 else ''}")
+        if unknown := unknown or _changed_references(source, target):
+            return in_form(category, f"Remove {listed(unknown)}, or use the source's name: the app does not pass it.")
+    return None
+
+
+def _arguments(message: Message) -> Iterator[tuple[str, str, str]]:
+    """The name, type and spelling of everything that the message takes from the app."""
+    for code in message.codes:
+        if code.kind == "placeholder" and code.type != "count":
+            yield code.name, code.type, message.text[code.start : code.end]
+        elif code.kind == "reference":
+            yield from ((name, UNKNOWN_TYPE, name) for name in code.type.split())
+    for selector in message.selectors:
+        if selector.kind != "pipes":
+            yield selector.name, selector.kind, f"{{{selector.name}, {selector.kind}}}"
+
+
+def _written(message: Message, code: Code) -> str:
+    return f"{{{code.name}}}" if code.type == "count" else message.written(code)
+
+
+def _fits(name: str, type_: str, source_types: set[str]) -> bool:
+    if type_ == UNKNOWN_TYPE or UNKNOWN_TYPE in source_types:
+        return True
+    if type_ == "number" and "" in source_types and is_named_like_a_count(name):
+        return True
+    return not source_types.isdisjoint(_STANDS_FOR.get(type_, ()))
+
+
+def _changed_references(source: Message, target: Message) -> list[str]:
+    """Grammar may need the words in place of a reference. But a key put in place of the source's is likely a typo."""
+    if not (used := _references(target.codes)):
+        return []
+    given = _references(source.codes)
+    if given.keys() <= used.keys():
+        return []
+    return [target.written(code) for key, code in used.items() if key not in given]
+
+
+def _references(codes: Sequence[Code]) -> dict[str, Code]:
+    return {_PLURAL_SUFFIX.sub("", code.name): code for code in codes if code.kind == "reference"}
+
+
+def variants(comparison: Comparison) -> str | None:
+    for category, source, target in comparison.forms:
+        if target.selectors and (advice := _variant_fault(source, target)):
+            return in_form(category, advice)
+    return None
+
+
+def _variant_fault(source: Message, target: Message) -> str | None:
+    keys: dict[str, set[str]] = {}
+    offsets: dict[str, set[int]] = {}
+    for selector in source.selectors:
+        keys.setdefault(selector.name, set()).update(selector.branches)
+        offsets.setdefault(selector.name, set()).add(selector.offset)
+    for selector in target.selectors:
+        if selector.kind == "pipes":
+            if not source.selectors and not source.placeholders:
+                return "Write | as {'|'}: it parts plural forms, and the source has none."
+            continue
+        if selector.kind == "choice":
+            continue
+        where = f"the {selector.kind} of {listed([selector.name])}"
+        if "other" not in selector.branches:
+            return f"Add the variant other to {where}, and leave that word untranslated."
+        allowed = keys.get(selector.name, set())
+        strange = [key for key in selector.branches if key not in allowed and key != "other"]
+        if selector.kind != "select":
+            strange = [key for key in strange if key not in CATEGORIES and key[0] != "="]
+        if strange:
+            return f"The app never selects {listed(strange)} in {where}. Leave the keys of variants untranslated."
+        if selector.offset not in (expected := offsets.get(selector.name, {0})):
+            return f"Give {where} the source's offset, {min(expected)}."
+    return None
