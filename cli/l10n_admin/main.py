@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from l10n_admin.commands import migrate, tenant, up
+from l10n_admin.commands import audit, migrate, tenant, up
 from l10n_admin.errors import AdminError
 from l10n_runtime.errors import DomainError
 
@@ -11,6 +11,7 @@ app = typer.Typer(
 )
 app.command()(up.up)
 app.command()(migrate.migrate)
+app.add_typer(audit.app, name="audit")
 app.add_typer(tenant.app, name="tenant")
 
 

@@ -23,7 +23,9 @@ class Fault(Enum):
     TAIL_CUT = "The log is known to have gone on, but the events from this one on are gone."
     BAD_SIGNATURE = "The checkpoint is damaged, is another tenant's, or was not signed by a trusted key."
     ANCHOR_MISSING = "The checkpoint has no copy in the anchor folder."
-    EXPORT_UNSIGNED = "The export does not end with a checkpoint that closes it: it was cut short, or added to."
+    LINE_MALFORMED = "The line at this place in the export is not as the server writes it."
+    OTHER_TENANT = "The event names another tenant than the first line of the export."
+    EXPORT_UNSIGNED = "No checkpoint closes the export: it was cut short or added to, or the server found a break."
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""The `l10n` command. It knows the server only through its REST API."""

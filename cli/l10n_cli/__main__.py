@@ -1,0 +1,3 @@
+from l10n_cli.main import main
+
+main()
