@@ -6,7 +6,8 @@ from l10n_catalog.formats.model import Entry, Format, Unit
 from l10n_catalog.formats.registry import scan
 from l10n_catalog.formats.render import Renderer
 from l10n_catalog.formats.scanned import ScannedFile
-from l10n_catalog.formats.splice import pieces
+from l10n_catalog.formats.splice import Splicer, pieces
+from l10n_catalog.formats.tree import MAP, METADATA, TEXT, find, leaves
 from l10n_catalog.formats.units import collect_units
 from l10n_language.locales import Locale
 from l10n_language.values import Value
@@ -22,21 +23,44 @@ class Document:
         self.syntaxes: tuple[str, ...] = file.syntaxes
 
     def render(
-        self, translations: Mapping[str, Value], locale: Locale, *, omit: bool, fuzzy: Collection[str] = ()
+        self,
+        translations: Mapping[str, Value],
+        locale: Locale,
+        *,
+        omit: bool,
+        fuzzy: Collection[str] = (),
+        own_values: Mapping[str, str] | None = None,
     ) -> bytes:
-        """The file for `locale`. `translations` and `fuzzy` go by identity.
+        """The file for `locale`. `translations` and `fuzzy` go by identity; `own_values` come from an import.
 
         A unit without a translation keeps the source's text or, with `omit`, is left out.
         """
         file = self.file
         renderer = Renderer(file, locale)
         missing = renderer.translate(self.units, translations, fuzzy)
+        if own_values:
+            missing = self._write_own_values(renderer.splicer, own_values, missing)
         missing = [unit for unit in missing if not file.leave_untranslated(renderer.splicer, unit, locale, omit=omit)]
-        if omit and missing:
-            for nodes in renderer.omitted(self.units, missing).values():
+        if omit:
+            for nodes in renderer.omitted(self.units, missing, keep_lists=file.keeps_empty_branches).values():
                 renderer.remove(nodes, prune=not file.keeps_empty_branches)
         file.localize(renderer.splicer, locale)
         return file.encode("".join(pieces(file.text, renderer.splicer.finish(), 0, len(file.text))))
+
+    def _write_own_values(self, splicer: Splicer, own_values: Mapping[str, str], missing: list[Unit]) -> list[Unit]:
+        """Returns the units that are still without a value. The source may have changed since the import."""
+        file = self.file
+        untranslated = {unit.node for unit in missing if not unit.forms}
+        written = set()
+        for identity, literal in own_values.items():
+            node = find(file.root, identity)
+            if node is None or node.kind in (MAP, METADATA):
+                continue
+            if node in untranslated or all(leaf.kind != TEXT for leaf in leaves(node)):
+                written.add(node)
+                if literal != file.literal(node):
+                    splicer.edits.append(file.write_literal(node, literal))
+        return [unit for unit in missing if unit.node not in written]
 
     def entries(self, translations: Mapping[str, Value], locale: Locale, *, omit: bool) -> Iterator[Entry]:
         """Each text that `render` writes."""

@@ -17,6 +17,7 @@ class Renderer:
     def __init__(self, file: ScannedFile, locale: Locale, writer: ScannedFile | None = None) -> None:
         self.file, self.locale, self.writer = file, locale, writer or file
         self.splicer = Splicer(file)
+        self._wholes = _Wholes()
         self._categories = {ordinal: plural_categories(locale, ordinal=ordinal) for ordinal in (False, True)}
 
     def translate(
@@ -25,6 +26,7 @@ class Renderer:
         """Returns the units that have no translation."""
         missing = []
         add_edit, write = self.splicer.edits.append, self.writer.write
+        copying = self.writer is not self.file
         for unit in units:
             value, node = translations.get(unit.identity), unit.node
             if value is None:
@@ -34,7 +36,7 @@ class Renderer:
                 self.set_forms(unit.forms, self.labelled(unit, value))
             elif not isinstance(value, str) or node.parent.repeats:
                 self.set_text(unit, node, value)
-            elif value != node.text:
+            elif value != node.text or copying:
                 add_edit((node.value_start, node.value_end, write(node, value)))
             if self.file.has_fuzzy_marks:
                 self.file.mark_fuzzy(self.splicer, node, fuzzy=unit.identity in fuzzy)
@@ -52,7 +54,7 @@ class Renderer:
         return categories
 
     def set_text(self, unit: Unit, node: Node, value: Value) -> None:
-        if self._takes_forms(unit, value):
+        if self.takes_forms(unit, value):
             self.splicer.edits.append(self.file.write_forms(node, self.labelled(unit, value), self.writer))
             return
         text = form_of(value, "other")
@@ -69,7 +71,7 @@ class Renderer:
         for label, form_text in wanted.items():
             if (form := present.get(label)) is not None:
                 previous = form
-                if form.kind != TEXT or form.text != form_text:
+                if form.kind != TEXT or form.text != form_text or self.writer is not self.file:
                     splicer.replace(form, self.writer.write(form, form_text))
                 continue
             head = self.file.relabel(model, model_label, label)
@@ -82,15 +84,17 @@ class Renderer:
             if label not in wanted and not keep_others and not self.file.is_needed(form):
                 splicer.remove(form)
 
-    def omitted(self, units: list[Unit], missing: list[Unit]) -> dict[Unit, list[Node]]:
+    def omitted(self, units: list[Unit], missing: list[Unit], *, keep_lists: bool) -> dict[Unit, list[Node]]:
         """The units that can be left out, each with the members that go with it."""
+        if not missing:
+            return {}
         absent = set(missing)
-        wholes = _Wholes()
+        wholes = self._wholes
         in_use = {wholes.around(unit.node.parent) for unit in units if unit not in absent}
         omitted = {}
         for unit in missing:
             if whole := wholes.around(unit.node.parent):
-                if whole in in_use or self.file.keeps_empty_branches or whole is self.file.root:
+                if whole in in_use or keep_lists or whole is self.file.root:
                     continue
                 nodes: list[Node] = [whole]
             else:
@@ -98,6 +102,9 @@ class Renderer:
             if not any(map(self.file.is_needed, nodes)):
                 omitted[unit] = nodes
         return omitted
+
+    def is_in_whole(self, branch: Branch) -> bool:
+        return self._wholes.around(branch) is not None
 
     def remove(self, nodes: Iterable[Node], *, prune: bool) -> None:
         """With `prune`, a branch goes when its last member does."""
@@ -110,7 +117,8 @@ class Renderer:
 
     def entries(self, units: list[Unit], translations: Mapping[str, Value], *, omit: bool) -> Iterator[Entry]:
         file = self.file
-        omitted = self.omitted(units, [unit for unit in units if unit.identity not in translations]) if omit else {}
+        missing = [unit for unit in units if unit.identity not in translations] if omit else []
+        omitted = self.omitted(units, missing, keep_lists=file.keeps_empty_branches)
         for unit in units:
             value = translations.get(unit.identity)
             if value is None and unit in omitted:
@@ -118,13 +126,13 @@ class Renderer:
             if value is None and unit.forms and not isinstance(unit.value, str):
                 for category, label in file.source_labels(unit.forms).items():
                     yield Entry(unit, file.form_name(unit, label), category, unit.value[category])
-            elif value is not None and (unit.forms or self._takes_forms(unit, value)):
+            elif value is not None and (unit.forms or self.takes_forms(unit, value)):
                 for label, category in file.labels(unit, self.locale, self.categories(unit, value)).items():
                     yield Entry(unit, file.form_name(unit, label), category, form_of(value, category))
             else:
                 yield Entry(unit, unit.name, "", form_of(unit.value if value is None else value, "other"))
 
-    def _takes_forms(self, unit: Unit, value: Value) -> bool:
+    def takes_forms(self, unit: Unit, value: Value) -> bool:
         return not isinstance(value, str) and self.file.forms_for_any_text and not unit.node.parent.whole
 
 

@@ -11,7 +11,7 @@ from l10n_catalog.formats.encoding import Encoding, decode
 from l10n_catalog.formats.model import Format, Unit
 from l10n_catalog.formats.refusals import Budget, refusal
 from l10n_catalog.formats.splice import Edit, Splicer
-from l10n_catalog.formats.tree import Branch, Node
+from l10n_catalog.formats.tree import LITERAL, Branch, Node
 from l10n_language.locales import Locale
 from l10n_language.values import CATEGORIES, Forms
 from l10n_runtime.errors import UnprocessableError
@@ -28,7 +28,7 @@ class ScannedFile(ABC):
     forms_for_any_text = False  # A translation may have plural forms where the source has none.
     has_fuzzy_marks = False
     keeps_empty_branches = False  # What `omit` empties stays, and so does a list with nothing translated.
-    indents_values: ClassVar[bool] = False  # The lines of a value move with its key.
+    free_indentation: ClassVar[bool] = True  # How far lines are indented means nothing to the runtime.
     encoding_errors: ClassVar[str] = "strict"  # The codec error handler for what the file's encoding lacks.
     line_tail: ClassVar[re.Pattern[str]] = re.compile(r"[ \t]*(?=[\r\n]|\Z)")  # What may follow a member on its line.
 
@@ -122,6 +122,26 @@ class ScannedFile(ABC):
     def literal(self, node: Node) -> str | None:
         """The value as one line that could stand in any file of this format, if it can be carried over."""
         return None
+
+    def intended_text(self, node: Node) -> str:
+        """What the writer meant by a value that is not a text, where the source has one."""
+        return ""
+
+    def is_own_value(self, node: Node, source_text: str) -> bool:
+        """Whether this value, which gives no translation, is still the locale's answer to the source's text."""
+        return node.kind == LITERAL
+
+    def can_replace(self, source_node: Node, node: Node) -> bool:
+        """Whether this value could stand in for one of the source that is not a text."""
+        return True
+
+    def last_of_group(self, node: Node) -> Node:
+        """The member after which something new may go without parting `node` from what belongs with it."""
+        return max([node, *self.companions(node)], key=lambda member: member.start)
+
+    def adopt(self, member: str, parent: Branch) -> str:
+        """A member that was written for the source's layout, made fit for a branch of this file."""
+        return member
 
     def write_literal(self, node: Node, literal: str) -> Edit:
         return node.value_start, node.value_end, literal

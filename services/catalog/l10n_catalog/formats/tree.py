@@ -1,5 +1,6 @@
 """What every format is scanned into: a tree of members that know where they stand in the text."""
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -10,6 +11,8 @@ NULL: Final = 2
 METADATA: Final = 3  # Belongs to the format, and is neither a string nor a value.
 MAP: Final = 4
 LIST: Final = 5
+
+_ESCAPE_OR_DOT = re.compile(r"\\(.)|\.", re.DOTALL)
 
 
 class Node:
@@ -69,6 +72,14 @@ def branches(root: Branch) -> Iterator[Branch]:
             yield from branches(child)
 
 
+def leaves(node: Node) -> Iterator[Node]:
+    if isinstance(node, Branch):
+        for child in node.members.values():
+            yield from leaves(child)
+    else:
+        yield node
+
+
 def same_content(one: Node, other: Node) -> bool:
     if isinstance(one, Branch) and isinstance(other, Branch):
         return one.members.keys() == other.members.keys() and all(
@@ -91,3 +102,10 @@ def escape_segment(key: str) -> str:
 
 def identity_of(node: Node) -> str:
     return ".".join(map(escape_segment, segments(node)))
+
+
+def find(root: Branch, identity: str) -> Node | None:
+    node: Node | None = root
+    for key in _ESCAPE_OR_DOT.sub(lambda found: found[1] or "\0", identity).split("\0"):
+        node = node.members.get(key) if isinstance(node, Branch) else None
+    return node

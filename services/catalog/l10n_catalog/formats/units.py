@@ -9,6 +9,7 @@ from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.tree import METADATA, TEXT, Branch, Node, escape_segment, same_content
 from l10n_language.locales import parse_locale
 from l10n_language.plurals import plural_categories
+from l10n_language.representable import is_storable
 from l10n_language.values import texts_of
 
 _COUNT = re.compile(r"\{[-\s.]{0,4}count\b", re.IGNORECASE)
@@ -27,14 +28,6 @@ def mentions_count(text: str) -> bool:
     return _COUNT.search(text) is not None
 
 
-def is_storable(text: str) -> bool:
-    """PostgreSQL holds neither U+0000 nor half of a surrogate pair."""
-    try:
-        return text.isascii() and "\0" not in text or b"\0" not in text.encode()  # noqa: RUF021
-    except UnicodeEncodeError:
-        return False
-
-
 def collect_units(file: ScannedFile) -> list[Unit]:
     collector = _Collector(file)
     collector.walk(file.root, "", "")
@@ -47,11 +40,28 @@ def collect_units(file: ScannedFile) -> list[Unit]:
     return units
 
 
+class KeyLimits:
+    def __init__(self, file: ScannedFile) -> None:
+        self.file = file
+        self.key_length = 0
+
+    def check(self, branch: Branch, prefix_length: int) -> None:
+        file = self.file
+        self.key_length += prefix_length * len(branch.children)
+        if self.key_length > refusals.MAX_TOTAL_KEY_LENGTH:
+            raise file.refuse(
+                "key_too_long", "The full keys are too long in all. Shorten the outer ones.", branch.start
+            )
+        if branch.members and prefix_length + max(map(len, branch.members)) > refusals.MAX_KEY_LENGTH:
+            detail = f"A key, with those around it, has at most {refusals.MAX_KEY_LENGTH:,} characters."
+            raise file.refuse("key_too_long", detail, branch.members[max(branch.members, key=len)].start)
+
+
 class _Collector:
     def __init__(self, file: ScannedFile) -> None:
         self.file = file
         self.units: list[Unit] = []
-        self.key_length = 0
+        self.limits = KeyLimits(file)
 
     def walk(self, branch: Branch, identity_prefix: str, name_prefix: str) -> None:
         file, units = self.file, self.units
@@ -87,14 +97,7 @@ class _Collector:
 
     def _check(self, branch: Branch, prefix_length: int) -> None:
         file = self.file
-        self.key_length += prefix_length * len(branch.members)
-        if self.key_length > refusals.MAX_TOTAL_KEY_LENGTH:
-            raise file.refuse(
-                "key_too_long", "The full keys are too long in all. Shorten the outer ones.", branch.start
-            )
-        if branch.members and prefix_length + max(map(len, branch.members)) > refusals.MAX_KEY_LENGTH:
-            detail = f"A key, with those around it, has at most {refusals.MAX_KEY_LENGTH:,} characters."
-            raise file.refuse("key_too_long", detail, branch.members[max(branch.members, key=len)].start)
+        self.limits.check(branch, prefix_length)
         if branch.repeats and not file.format.last_duplicate_wins:
             for key, twins in branch.repeats.items():
                 last = branch.members[key]

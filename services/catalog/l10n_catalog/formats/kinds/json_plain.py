@@ -10,7 +10,7 @@ from l10n_catalog.formats.model import Unit
 from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.splice import Edit
-from l10n_catalog.formats.tree import LITERAL, TEXT, Branch, Node
+from l10n_catalog.formats.tree import LIST, TEXT, Branch, Node
 from l10n_catalog.formats.units import is_plural, mentions_count
 from l10n_language.locales import Locale
 from l10n_language.plurals import counting_categories
@@ -45,7 +45,10 @@ class JsonBase(ScannedFile):
     def literal(self, node: Node) -> str | None:
         if node.kind == TEXT:
             return encode_basestring_ascii(node.text)
-        return node.text if node.kind == LITERAL else None
+        if not isinstance(node, Branch):
+            return node.text
+        items = [self.literal(child) for child in node.children]
+        return f"[{', '.join(filter(None, items))}]" if node.kind == LIST and all(items) else None
 
     def fill(self, branch: Branch, members: list[str]) -> Edit:
         gap, closing = self.newline + self.indent_inside(branch), self.newline + (self.own_indent(branch.start) or "")
@@ -95,6 +98,12 @@ class JsonFile(JsonBase):
         head = self.text[form.start : form.value_start]
         stem = form.key.removesuffix(f"_{old}") if old else form.key
         return self.write(form, _key(stem, new)) + head[head.rindex('"') + 1 :]
+
+    def last_of_group(self, node: Node) -> Node:
+        if not node.key.endswith(_SUFFIXES):
+            return node
+        forms = _siblings(node.parent, node.key.rpartition("_")[0], CATEGORIES)
+        return max([node, *forms.values()], key=lambda form: form.start)
 
     def form_name(self, unit: Unit, label: str) -> str:
         return _key(unit.name, label)
