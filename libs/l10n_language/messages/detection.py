@@ -9,18 +9,19 @@ from l10n_language.messages.syntax import Syntax
 
 _SAMPLE_TEXTS = 1000
 _SAMPLE_LENGTH = 2000
+_VARIANTS_WEIGHT = 10
 _HAS_MARK = re.compile(r"[{%$@|]|__|\[\[").search
 _SINGLE_BRACES = r"\{(?<![{%$#]\{) ?[\w\-]++ ?\}"
 # What counts for a syntax. Where two score the same, the likelier candidate wins.
 _EVIDENCE = {
     name: re.compile(expression, re.ASCII)
     for name, expression in {
-        "icu": _SINGLE_BRACES + r"|\{ ?\w++, ?(?:plural|select|selectordinal|number|date|time)\b",
-        "i18next": r"\{\{(?<!\w \{\{(?=\w+\} ))-? ?\w[\w.]*+ ?(?:,[^{}]*+)?\}\}|\$t\(",
+        "icu": _SINGLE_BRACES + r"|\{ ?\w++, ?(?:number|date|time)\b",
+        "i18next": r"\{\{-? ?\w[\w.]*+ ?(?:,[^{}]*+)?\}\}|\$t\(",
         "ruby": r"%\{\w++\}|%<\w++>",
         "printf": r"%(?:\d\$|\(\w++\))?(?:\.\d)?l{0,2}[sdfiu@](?![A-Za-z]|\w*+%(?![sd@\d(]))|%(?:\d\$)?#@",
         "java-messageformat": r"\{(?<![{%$]\{)\d++(?:\}|, ?(?:number|date|time|choice))",
-        "vue": _SINGLE_BRACES + r"|\{'[^']++'\}|@(?:\.[a-z]++)?:\w|\} [^|\n{]{0,40} \| ",
+        "vue": _SINGLE_BRACES + r"|\{'[^']++'\}|@(?:\.[a-z]++)?:\w|\|[^|\n{]{0,40}\{(?:n|count|0)\}",
         "chrome": r"\$[A-Za-z_]\w*+\$|\$[1-9](?![\d.,])",
     }.items()
 }
@@ -32,11 +33,12 @@ _COMMON_TEMPLATES = {
     "${name}": ("icu", "vue"),
     "%{name}": ("ruby", "icu", "vue"),
     "{name}": ("icu", "vue", "java-messageformat", "i18next", "ruby", "chrome"),
-    "%name%": (),
+    "%name%": ("printf",),
     "%0": ("printf", "ruby"),
     "__name__": ("icu", "vue", "ruby", "printf", "java-messageformat", "chrome"),
 }
-_URL = re.compile(r"://\S++")
+# Percent signs that belong to a URL, or to a format such as `%n%u` or `%02d`.
+_NO_TEMPLATE = re.compile(r"://\S++|%[\w.\-]{1,2}(?=%)|%\d++[$.A-Za-z]")
 
 
 def detect_syntax(texts: Iterable[str], candidates: Sequence[str]) -> Syntax:
@@ -44,11 +46,12 @@ def detect_syntax(texts: Iterable[str], candidates: Sequence[str]) -> Syntax:
     marked = list(filter(_HAS_MARK, texts))
     step = len(marked) // _SAMPLE_TEXTS + 1
     sample = [text[:_SAMPLE_LENGTH] for text in islice(marked, 0, None, step)]
-    joined = "\n".join(sample)
+    # A text with ICU variants speaks for ICU alone, though `other {{name}}` looks like i18next.
+    joined = "\n".join(text for text in sample if not _ICU_VARIANTS.search(text))
     scores = {name: len(_EVIDENCE[name].findall(joined)) for name in candidates if name in _EVIDENCE}
+    if "icu" in scores:
+        scores["icu"] += _VARIANTS_WEIGHT * len(_ICU_VARIANTS.findall("\n".join(sample)))
     best = max(scores, key=scores.__getitem__, default="none")
-    if scores.get("icu") and best == "vue" and _ICU_VARIANTS.search(joined):
-        best = "icu"
     if not scores.get(best):
         best = candidates[0] if candidates else "none"
     templates = _own_templates(joined, best)
@@ -58,12 +61,12 @@ def detect_syntax(texts: Iterable[str], candidates: Sequence[str]) -> Syntax:
 
 
 def _own_templates(text: str, syntax_name: str) -> list[str]:
-    text = _URL.sub("", text)
+    text = _NO_TEMPLATE.sub(" ", text)
     templates = []
     for template, lookalikes in _COMMON_TEMPLATES.items():
         if syntax_name not in lookalikes:
             rest, found = compiled_pattern(template).subn("", text)
-            if found and not (template == "%name%" and syntax_name in ("printf", "ruby")):
+            if found:
                 templates.append(template)
                 text = rest
     return templates[:MAX_TEMPLATES]

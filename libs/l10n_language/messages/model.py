@@ -84,15 +84,18 @@ class Message:
         """Those of `codes` that are in the variants that the scenario selects."""
         if not self.selectors:
             return codes
-        ranges = _ranges(Branch(0, len(self.text), self.outer_selectors), scenario)
-        return [code for start, end in ranges for code in within(codes, start, end)]
+        return [code for start, end in self.ranges(scenario) for code in _within(codes, start, end)]
+
+    def ranges(self, scenario: Scenario) -> Iterator[tuple[int, int]]:
+        """The parts of the text that the scenario prints."""
+        return _ranges(Branch(0, len(self.text), self.outer_selectors), scenario)
 
     def length_range(self) -> tuple[int, int]:
         """Characters in the shortest and the longest choice of variants."""
         return _length_range(Branch(0, len(self.text), self.outer_selectors))
 
 
-def within(codes: Sequence[Code], start: int, end: int) -> Sequence[Code]:
+def _within(codes: Sequence[Code], start: int, end: int) -> Sequence[Code]:
     return codes[bisect_left(codes, (start,)) : bisect_left(codes, (end,))]
 
 

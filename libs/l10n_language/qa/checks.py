@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from l10n_language.qa import content, glossary, markup, placeholders
+from l10n_language.qa import (
+    content,
+    glossary,
+    language,
+    literals,
+    markup,
+    placeholders,
+    plural_coverage,
+    register,
+    typography,
+)
 from l10n_language.qa.comparison import Comparison, Subject
 from l10n_language.qa.rules import Rules
 
@@ -36,12 +46,19 @@ CHECKS = (
     Check("Q03", placeholders.placeholder_unknown, blocking=True),
     Check("Q04", placeholders.variants, blocking=True),
     Check("Q05", markup.markup, blocking=True),
+    Check("Q06", typography.whitespace),
+    Check("Q07", typography.punctuation),
+    Check("Q08", literals.literals),
     Check("Q09", glossary.glossary_term, applies=lambda c: not c.rules.glossary.empty),
     Check("Q10", glossary.do_not_translate, blocking=True, applies=lambda c: not c.rules.untranslatable.empty),
     Check("Q11", glossary.forbidden_term, blocking=True, applies=lambda c: not c.rules.forbidden.empty),
+    Check("Q12", language.same_as_source, applies=language.is_another_language),
+    Check("Q14", language.wrong_script, applies=language.has_known_script),
     Check("Q16", content.empty, blocking=True),
     Check("Q17", content.length, blocking=True, applies=content.has_limits),
     Check("Q18", content.invisible_characters, blocking=True),
+    Check("Q19", register.register, applies=register.is_formal),
+    Check("Q20", plural_coverage.plural_coverage, applies=plural_coverage.has_variants),
 )
 _BLOCKING_CHECKS = tuple(check for check in CHECKS if check.blocking)
 BLOCKING = frozenset(check.id for check in _BLOCKING_CHECKS)

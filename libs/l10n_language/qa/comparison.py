@@ -10,7 +10,7 @@ from l10n_language.values import Value
 
 _MAX_LISTED = 5
 _MAX_NAME_LENGTH = 60
-_SCENARIO_BUDGET = 200_000  # Codes visited for one form. It keeps a huge message with many variants linear.
+_SCENARIO_BUDGET = 100_000  # Codes visited for one form. It keeps a huge message with many variants linear.
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +52,11 @@ def scenarios(source: Message, target: Message) -> Iterator[Scenario]:
     if source.selectors or target.selectors:
         own = (scenario for _, _, scenario in target.scenarios())
         inherited = (scenario for selector, _, scenario in source.scenarios() if selector.kind == "select")
-        size = len(source.codes) + len(target.codes) + len(source.tags) + len(target.tags)
-        yield from islice(chain(own, inherited), _SCENARIO_BUDGET // size)
+        yield from islice(chain(own, inherited), scenario_limit(source, target))
+
+
+def scenario_limit(source: Message, target: Message) -> int:
+    return _SCENARIO_BUDGET // (len(source.codes) + len(target.codes) + len(source.tags) + len(target.tags))
 
 
 def listed(names: Iterable[str]) -> str:
