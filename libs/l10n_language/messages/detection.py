@@ -21,7 +21,7 @@ _EVIDENCE = {
         "ruby": r"%\{\w++\}|%<\w++>",
         "printf": r"%(?:\d\$|\(\w++\))?(?:\.\d)?l{0,2}[sdfiu@](?![A-Za-z]|\w*+%(?![sd@\d(]))|%(?:\d\$)?#@",
         "java-messageformat": r"\{(?<![{%$]\{)\d++(?:\}|, ?(?:number|date|time|choice))",
-        "vue": _SINGLE_BRACES + r"|\{'[^']++'\}|@(?:\.[a-z]++)?:\w|\|[^|\n{]{0,40}\{(?:n|count|0)\}",
+        "vue": _SINGLE_BRACES + r"|\{'[^']++'\}|@(?:\.[a-z]++)?:\w|\|(?=[^|\n{]{0,40}\{(?:n|count|0)\})",
         "chrome": r"\$[A-Za-z_]\w*+\$|\$[1-9](?![\d.,])",
     }.items()
 }
