@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
@@ -48,3 +50,12 @@ def log(event: str, **fields: object) -> None:
 
 def log_failure(event: str, error: BaseException, **fields: object) -> None:
     _logger.error(event, exc_info=error, extra={"fields": fields})
+
+
+@contextmanager
+def failure_logged(event: str, **fields: object) -> Iterator[None]:
+    """For one step of background work, whose failure must not keep the next steps from running."""
+    try:
+        yield
+    except Exception as error:
+        log_failure(event, error, **fields)

@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from l10n_audit.anchors import Anchors
 from l10n_audit.chain import time_text
 from l10n_chain.checkpoints import Checkpoint
+from l10n_runtime import logs
 from l10n_runtime.database import Database, Session
 from l10n_runtime.keyring import AUDIT, Keyring
 
@@ -28,7 +29,7 @@ class Signer:
 
 def checkpoint_all(database: Database, signer: Signer, anchors: Anchors, pause_seconds: float) -> None:
     for tenant_id in database.tenants_from("tenants_due_a_checkpoint"):
-        with database.session(tenant_id) as session:
+        with logs.failure_logged("checkpoint_failed", tenant_id=tenant_id), database.session(tenant_id) as session:
             claimed = session.execute(
                 """
                 UPDATE heads SET checkpoint_seq = seq, checkpoint_due_at = now() + make_interval(secs => %s)

@@ -50,14 +50,15 @@ class Sealer:
         random.shuffle(tenants)  # So that one tenant's trouble does not always come before the others' turn.
         producers_answer = True
         for tenant_id in tenants:
-            if producers_answer:
-                try:
-                    self._seal_arrived(tenant_id)
-                except UnavailableError:
-                    producers_answer = False
-            if not producers_answer and (cut_off := self._newest_arrival(tenant_id, self._patience_seconds)):
-                logs.log("sealing_without_flush", tenant_id=tenant_id)
-                self._seal_up_to(tenant_id, cut_off)
+            with logs.failure_logged("sealing_failed", tenant_id=tenant_id):
+                if producers_answer:
+                    try:
+                        self._seal_arrived(tenant_id)
+                    except UnavailableError:
+                        producers_answer = False
+                if not producers_answer and (cut_off := self._newest_arrival(tenant_id, self._patience_seconds)):
+                    logs.log("sealing_without_flush", tenant_id=tenant_id)
+                    self._seal_up_to(tenant_id, cut_off)
 
     def _seal_arrived(self, tenant_id: str) -> None:
         if cut_off := self._newest_arrival(tenant_id):

@@ -12,11 +12,12 @@ from l10n_audit.anchors import Anchors
 from l10n_audit.checkpoints import checkpoints_after, last_checkpoint_seq
 from l10n_chain.checkpoints import Checkpoint
 from l10n_chain.events import Event
+from l10n_proto.audit.v1.log_pb2 import SeqRange
 from l10n_runtime.database import Session
 from l10n_runtime.errors import unavailable
 from l10n_runtime.transaction import Call
 
-_PAGE = 2000
+_PAGE = 1000
 _Row = TypeVar("_Row", Event, Checkpoint)
 
 
@@ -45,6 +46,10 @@ class Stretch:
             self._last_stored_seq = last_checkpoint_seq(tx)
         end = max(head_seq, self.last_anchor_seq, self._last_stored_seq)
         self.first_seq, self.last_seq = max(from_seq, 1), end if to_seq is None else min(to_seq, end)
+
+    @classmethod
+    def of(cls, call: Call, anchors: Anchors, wanted: SeqRange, resume_seq: int = 0) -> "Stretch":
+        return cls(call, anchors, resume_seq or wanted.from_seq, wanted.to_seq if wanted.HasField("to_seq") else None)
 
     def __iter__(self) -> Iterator[Event | Mark]:
         """Events in order, each mark straight after its event."""
@@ -79,7 +84,7 @@ class Stretch:
         while after_seq < last_seq:
             if self._call.seconds_left <= 0:
                 raise unavailable("audit service")
-            # A transaction for each page, so that a slow download holds no connection.
+            # A transaction for each page, so that a long check holds no connection and no old snapshot.
             with self._call.transaction() as tx:
                 rows = read(tx, after_seq, min(_PAGE, last_seq - after_seq))
             if not rows:

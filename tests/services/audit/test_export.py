@@ -33,6 +33,13 @@ def test_any_range_verifies_offline_and_one_past_the_head_is_empty(log):
     assert log.export(from_seq=31) == log.export(to_seq=0) == b""
 
 
+def test_an_export_of_several_parts_is_one_whole(log):
+    log.record(1500, padding="x" * 6000)
+    seqs = [json.loads(line)["seq"] for line in log.export(from_seq=21).splitlines()]
+    assert seqs == [*range(21, 1531), 1530]
+    assert offline_breaks(log) == []
+
+
 def test_the_server_does_not_sign_an_export_of_a_rewritten_chain(log):
     log.rewrite(12)
     assert offline_breaks(log) == [(20, "chain_rewritten"), (30, "export_unsigned")]

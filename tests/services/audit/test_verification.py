@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.audit_log import AuditLog
+
 
 def test_a_whole_log_has_no_breaks_and_its_newest_events_are_the_residual_tail(log):
     assert log.verify() == {
@@ -81,6 +83,18 @@ def test_a_forged_checkpoint_and_a_damaged_or_missing_anchor_are_reported(log):
         (10, "anchor_missing"),
         (20, "bad_signature"),
     ]
+
+
+def test_a_tenant_whose_anchors_cannot_be_written_holds_up_no_other(stack, log):
+    folder = stack.folder.anchors / log.tenant_id
+    folder.rename(folder.with_suffix(".moved"))
+    folder.touch()
+    log.sql("UPDATE audit.heads SET checkpoint_due_at = '-infinity' WHERE {mine}")
+    with stack.new_tenant() as api:
+        other = AuditLog(stack, api)
+        other.anchor()
+        assert (other.verify()["anchors_verified"], log.verify()["checkpoints_verified"]) == (1, 3)
+    folder.unlink()
 
 
 def test_breaks_are_all_counted_but_only_the_first_are_listed(log):

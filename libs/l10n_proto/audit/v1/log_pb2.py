@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from l10n_proto.api.v1 import json_pb2 as l10n_dot_api_dot_v1_dot_json__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17l10n/audit/v1/log.proto\x12\rl10n.audit.v1\x1a\x16l10n/api/v1/json.proto\"\x9f\x02\n\nAuditEvent\x12\x0b\n\x03seq\x18\x01 \x01(\x03\x12\x1a\n\x08\x65vent_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\"\n\x0boccurred_at\x18\x03 \x01(\tB\r\x92\xb5\x18\tdate-time\x12\x12\n\nactor_kind\x18\x04 \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x05 \x01(\t\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x07 \x01(\t\x12\x13\n\x0btarget_type\x18\x08 \x01(\t\x12\x11\n\ttarget_id\x18\t \x01(\t\x12\x31\n\x07payload\x18\n \x01(\x0b\x32\x1a.l10n.api.v1.CanonicalJsonB\x04\x98\xb5\x18\x01\x12\x11\n\tprev_hash\x18\x0b \x01(\t\x12\x0c\n\x04hash\x18\x0c \x01(\t\"N\n\x08SeqRange\x12\x15\n\x08\x66rom_seq\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x13\n\x06to_seq\x18\x02 \x01(\x03H\x01\x88\x01\x01\x42\x0b\n\t_from_seqB\t\n\x07_to_seq\"5\n\x11ListEventsRequest\x12\x11\n\tafter_seq\x18\x01 \x01(\x03\x12\r\n\x05limit\x18\x02 \x01(\x05\"o\n\x12ListEventsResponse\x12)\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x19.l10n.audit.v1.AuditEvent\x12\x1b\n\x0enext_after_seq\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x11\n\x0f_next_after_seq\":\n\x10VerifyLogRequest\x12&\n\x05range\x18\x01 \x01(\x0b\x32\x17.l10n.audit.v1.SeqRange\"\xc4\x01\n\x11VerifyLogResponse\x12\x0e\n\x06\x65vents\x18\x01 \x01(\x03\x12)\n\x06\x62reaks\x18\x02 \x03(\x0b\x32\x19.l10n.audit.v1.AuditBreak\x12\x13\n\x0b\x62reak_count\x18\x03 \x01(\x03\x12\x1c\n\x14\x63heckpoints_verified\x18\x04 \x01(\x03\x12\x18\n\x10\x61nchors_verified\x18\x05 \x01(\x03\x12\x10\n\x08head_seq\x18\x06 \x01(\x03\x12\x15\n\rresidual_tail\x18\x07 \x01(\x03\"7\n\nAuditBreak\x12\x0b\n\x03seq\x18\x01 \x01(\x03\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\"g\n\x10\x45xportLogRequest\x12+\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1b.l10n.audit.v1.ExportFormat\x12&\n\x05range\x18\x02 \x01(\x0b\x32\x17.l10n.audit.v1.SeqRange\"\"\n\x11\x45xportLogResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"\x18\n\x16ListSigningKeysRequest\"G\n\x17ListSigningKeysResponse\x12,\n\x04keys\x18\x01 \x03(\x0b\x32\x1e.l10n.audit.v1.AuditSigningKey\"5\n\x0f\x41uditSigningKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x12\n\npublic_key\x18\x02 \x01(\t*^\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x18\n\x14\x45XPORT_FORMAT_NDJSON\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CEF\x10\x02\x32\xe3\x02\n\nLogService\x12Q\n\nListEvents\x12 .l10n.audit.v1.ListEventsRequest\x1a!.l10n.audit.v1.ListEventsResponse\x12N\n\tVerifyLog\x12\x1f.l10n.audit.v1.VerifyLogRequest\x1a .l10n.audit.v1.VerifyLogResponse\x12P\n\tExportLog\x12\x1f.l10n.audit.v1.ExportLogRequest\x1a .l10n.audit.v1.ExportLogResponse0\x01\x12`\n\x0fListSigningKeys\x12%.l10n.audit.v1.ListSigningKeysRequest\x1a&.l10n.audit.v1.ListSigningKeysResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17l10n/audit/v1/log.proto\x12\rl10n.audit.v1\x1a\x16l10n/api/v1/json.proto\"\x9f\x02\n\nAuditEvent\x12\x0b\n\x03seq\x18\x01 \x01(\x03\x12\x1a\n\x08\x65vent_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\"\n\x0boccurred_at\x18\x03 \x01(\tB\r\x92\xb5\x18\tdate-time\x12\x12\n\nactor_kind\x18\x04 \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x05 \x01(\t\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x07 \x01(\t\x12\x13\n\x0btarget_type\x18\x08 \x01(\t\x12\x11\n\ttarget_id\x18\t \x01(\t\x12\x31\n\x07payload\x18\n \x01(\x0b\x32\x1a.l10n.api.v1.CanonicalJsonB\x04\x98\xb5\x18\x01\x12\x11\n\tprev_hash\x18\x0b \x01(\t\x12\x0c\n\x04hash\x18\x0c \x01(\t\"N\n\x08SeqRange\x12\x15\n\x08\x66rom_seq\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x13\n\x06to_seq\x18\x02 \x01(\x03H\x01\x88\x01\x01\x42\x0b\n\t_from_seqB\t\n\x07_to_seq\"5\n\x11ListEventsRequest\x12\x11\n\tafter_seq\x18\x01 \x01(\x03\x12\r\n\x05limit\x18\x02 \x01(\x05\"o\n\x12ListEventsResponse\x12)\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x19.l10n.audit.v1.AuditEvent\x12\x1b\n\x0enext_after_seq\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x11\n\x0f_next_after_seq\":\n\x10VerifyLogRequest\x12&\n\x05range\x18\x01 \x01(\x0b\x32\x17.l10n.audit.v1.SeqRange\"\xc4\x01\n\x11VerifyLogResponse\x12\x0e\n\x06\x65vents\x18\x01 \x01(\x03\x12)\n\x06\x62reaks\x18\x02 \x03(\x0b\x32\x19.l10n.audit.v1.AuditBreak\x12\x13\n\x0b\x62reak_count\x18\x03 \x01(\x03\x12\x1c\n\x14\x63heckpoints_verified\x18\x04 \x01(\x03\x12\x18\n\x10\x61nchors_verified\x18\x05 \x01(\x03\x12\x10\n\x08head_seq\x18\x06 \x01(\x03\x12\x15\n\rresidual_tail\x18\x07 \x01(\x03\"7\n\nAuditBreak\x12\x0b\n\x03seq\x18\x01 \x01(\x03\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\"{\n\x10\x45xportLogRequest\x12+\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1b.l10n.audit.v1.ExportFormat\x12&\n\x05range\x18\x02 \x01(\x0b\x32\x17.l10n.audit.v1.SeqRange\x12\x12\n\nresume_seq\x18\x03 \x01(\x03\"Q\n\x11\x45xportLogResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x12-\n\x04rest\x18\x02 \x01(\x0b\x32\x1f.l10n.audit.v1.ExportLogRequest\"\x18\n\x16ListSigningKeysRequest\"G\n\x17ListSigningKeysResponse\x12,\n\x04keys\x18\x01 \x03(\x0b\x32\x1e.l10n.audit.v1.AuditSigningKey\"5\n\x0f\x41uditSigningKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x12\n\npublic_key\x18\x02 \x01(\t*^\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x18\n\x14\x45XPORT_FORMAT_NDJSON\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CEF\x10\x02\x32\xe1\x02\n\nLogService\x12Q\n\nListEvents\x12 .l10n.audit.v1.ListEventsRequest\x1a!.l10n.audit.v1.ListEventsResponse\x12N\n\tVerifyLog\x12\x1f.l10n.audit.v1.VerifyLogRequest\x1a .l10n.audit.v1.VerifyLogResponse\x12N\n\tExportLog\x12\x1f.l10n.audit.v1.ExportLogRequest\x1a .l10n.audit.v1.ExportLogResponse\x12`\n\x0fListSigningKeys\x12%.l10n.audit.v1.ListSigningKeysRequest\x1a&.l10n.audit.v1.ListSigningKeysResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,8 +38,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_AUDITEVENT'].fields_by_name['occurred_at']._serialized_options = b'\222\265\030\tdate-time'
   _globals['_AUDITEVENT'].fields_by_name['payload']._loaded_options = None
   _globals['_AUDITEVENT'].fields_by_name['payload']._serialized_options = b'\230\265\030\001'
-  _globals['_EXPORTFORMAT']._serialized_start=1215
-  _globals['_EXPORTFORMAT']._serialized_end=1309
+  _globals['_EXPORTFORMAT']._serialized_start=1282
+  _globals['_EXPORTFORMAT']._serialized_end=1376
   _globals['_AUDITEVENT']._serialized_start=67
   _globals['_AUDITEVENT']._serialized_end=354
   _globals['_SEQRANGE']._serialized_start=356
@@ -55,15 +55,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_AUDITBREAK']._serialized_start=863
   _globals['_AUDITBREAK']._serialized_end=918
   _globals['_EXPORTLOGREQUEST']._serialized_start=920
-  _globals['_EXPORTLOGREQUEST']._serialized_end=1023
-  _globals['_EXPORTLOGRESPONSE']._serialized_start=1025
-  _globals['_EXPORTLOGRESPONSE']._serialized_end=1059
-  _globals['_LISTSIGNINGKEYSREQUEST']._serialized_start=1061
-  _globals['_LISTSIGNINGKEYSREQUEST']._serialized_end=1085
-  _globals['_LISTSIGNINGKEYSRESPONSE']._serialized_start=1087
-  _globals['_LISTSIGNINGKEYSRESPONSE']._serialized_end=1158
-  _globals['_AUDITSIGNINGKEY']._serialized_start=1160
-  _globals['_AUDITSIGNINGKEY']._serialized_end=1213
-  _globals['_LOGSERVICE']._serialized_start=1312
-  _globals['_LOGSERVICE']._serialized_end=1667
+  _globals['_EXPORTLOGREQUEST']._serialized_end=1043
+  _globals['_EXPORTLOGRESPONSE']._serialized_start=1045
+  _globals['_EXPORTLOGRESPONSE']._serialized_end=1126
+  _globals['_LISTSIGNINGKEYSREQUEST']._serialized_start=1128
+  _globals['_LISTSIGNINGKEYSREQUEST']._serialized_end=1152
+  _globals['_LISTSIGNINGKEYSRESPONSE']._serialized_start=1154
+  _globals['_LISTSIGNINGKEYSRESPONSE']._serialized_end=1225
+  _globals['_AUDITSIGNINGKEY']._serialized_start=1227
+  _globals['_AUDITSIGNINGKEY']._serialized_end=1280
+  _globals['_LOGSERVICE']._serialized_start=1379
+  _globals['_LOGSERVICE']._serialized_end=1732
 # @@protoc_insertion_point(module_scope)

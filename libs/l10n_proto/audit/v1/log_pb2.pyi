@@ -262,7 +262,10 @@ class ExportLogRequest(_message.Message):
 
     FORMAT_FIELD_NUMBER: _builtins.int
     RANGE_FIELD_NUMBER: _builtins.int
+    RESUME_SEQ_FIELD_NUMBER: _builtins.int
     format: Global___ExportFormat.ValueType
+    resume_seq: _builtins.int
+    """Where in the range this part begins; 0 for the first part."""
     @_builtins.property
     def range(self) -> Global___SeqRange: ...
     def __init__(
@@ -270,10 +273,11 @@ class ExportLogRequest(_message.Message):
         *,
         format: Global___ExportFormat.ValueType = ...,
         range: Global___SeqRange | None = ...,
+        resume_seq: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["range", b"range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "range", b"range"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "range", b"range", "resume_seq", b"resume_seq"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -284,15 +288,21 @@ class ExportLogResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CHUNK_FIELD_NUMBER: _builtins.int
+    REST_FIELD_NUMBER: _builtins.int
     chunk: _builtins.bytes
+    @_builtins.property
+    def rest(self) -> Global___ExportLogRequest:
+        """The request for the next part, if there is one."""
+
     def __init__(
         self,
         *,
         chunk: _builtins.bytes = ...,
+        rest: Global___ExportLogRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rest", b"rest"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "rest", b"rest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

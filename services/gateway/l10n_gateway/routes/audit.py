@@ -1,13 +1,15 @@
+from collections.abc import AsyncIterator
 from typing import Annotated, Literal
 
 from fastapi import Query
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
-from l10n_gateway.call import Call, download
+from l10n_gateway.call import Call
 from l10n_gateway.messages import json_response
 from l10n_gateway.operations import Routes, Terms
 from l10n_gateway.shapes import DEFAULT_LIMIT, MAX_INT64, Limit
 from l10n_proto.audit.v1 import log_pb2 as pb
+from l10n_runtime.errors import InvalidError
 from l10n_runtime.permissions import Permission
 from l10n_runtime.rpc import BULK_SECONDS
 
@@ -28,7 +30,7 @@ async def list_audit_events(call: Call, after_seq: AfterSeq = 0, limit: Limit = 
 @routes.add("GET /v1/audit/verify", Terms({200: pb.VerifyLogResponse}, needs=Permission.AUDIT_READ))
 async def verify_audit_log(call: Call, from_seq: FromSeq = None, to_seq: ToSeq = None) -> Response:
     """Checks every event's hash and link, every checkpoint and every anchor. The log is whole if `breaks` is empty."""
-    request = pb.VerifyLogRequest(range=pb.SeqRange(from_seq=from_seq, to_seq=to_seq))
+    request = pb.VerifyLogRequest(range=_range(from_seq, to_seq))
     return json_response(await call.ask(request, pb.VerifyLogResponse, BULK_SECONDS))
 
 
@@ -40,15 +42,27 @@ async def export_audit_log(
     to_seq: ToSeq = None,
 ) -> Response:
     """Events and checkpoints, one a line. `l10n audit verify` checks the NDJSON form offline."""
-    wanted = pb.SeqRange(from_seq=from_seq, to_seq=to_seq)
-    _, rest = await call.open(
-        pb.ExportLogRequest(format=pb.ExportFormat.Value(f"EXPORT_FORMAT_{form.upper()}"), range=wanted),
-        pb.ExportLogResponse,
-    )
-    return download(rest, _MEDIA_TYPES[form], {"Content-Disposition": f'attachment; filename="audit.{form}"'})
+    export_format = pb.ExportFormat.Value(f"EXPORT_FORMAT_{form.upper()}")
+    request = pb.ExportLogRequest(format=export_format, range=_range(from_seq, to_seq))
+
+    async def chunks(part: pb.ExportLogResponse) -> AsyncIterator[bytes]:
+        yield part.chunk
+        while part.HasField("rest"):
+            part = await call.ask(part.rest, pb.ExportLogResponse, BULK_SECONDS)
+            yield part.chunk
+
+    first = await call.ask(request, pb.ExportLogResponse, BULK_SECONDS)
+    headers = {"Content-Disposition": f'attachment; filename="audit.{form}"'}
+    return StreamingResponse(chunks(first), headers=headers, media_type=_MEDIA_TYPES[form])
 
 
 @routes.add("GET /v1/audit/keys", Terms({200: pb.ListSigningKeysResponse}, needs=Permission.AUDIT_READ))
 async def list_audit_keys(call: Call) -> Response:
     """The Ed25519 public keys that have signed checkpoints, oldest first."""
     return json_response(await call.ask(pb.ListSigningKeysRequest(), pb.ListSigningKeysResponse))
+
+
+def _range(from_seq: int | None, to_seq: int | None) -> pb.SeqRange:
+    if from_seq is not None and to_seq is not None and to_seq < from_seq:
+        raise InvalidError("invalid_parameter", "to_seq must not be less than from_seq.", field="to_seq")
+    return pb.SeqRange(from_seq=from_seq, to_seq=to_seq)
