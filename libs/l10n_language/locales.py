@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from babel.core import get_global
-
+from l10n_language import cldr
 from l10n_language.errors import LanguageError
 from l10n_language.subtags import registry
 
@@ -65,7 +64,7 @@ def _parse(tag: str) -> Locale:
     if language in _SCRIPT_REQUIRED and not script and not region:
         raise LanguageError("locale_script_required", f"Name the script: {_SCRIPT_REQUIRED[language]}.")
 
-    full_script = script or _likely_script(language, region)
+    full_script = script or cldr.likely_script(language, region)
     shown_script = "" if script.lower() == registry()["language"][language].suppressed_script else script
     return Locale(
         canonical=_join(language, script, region, *variants, *extensions),
@@ -105,19 +104,6 @@ def _checked(kind: str, subtag: str) -> str:
     if entry.deprecated and not entry.preferred:
         raise _no_replacement()
     return entry.preferred or subtag
-
-
-def cldr_language(language: str) -> str:
-    """The code under which CLDR keeps a language's data: `cnr` is under `sr_ME`, and `tl` under `fil`."""
-    return str(get_global("language_aliases").get(language, language))
-
-
-def _likely_script(language: str, region: str) -> str:
-    likely, alias = get_global("likely_subtags"), cldr_language(language)
-    for name in f"{language}_{region}", language, f"{alias}_{region}", alias:
-        if name in likely:
-            return str(likely[name].split("_")[1])
-    return next((part for part in alias.split("_") if part.istitle() and len(part) == 4), "")
 
 
 def _join(*subtags: str) -> str:

@@ -1,37 +1,42 @@
 """Each locale's CLDR plural rules."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
-import babel
-from babel import localedata
 from babel.plural import PluralRule
 
-from l10n_language.locales import Locale, cldr_language
+from l10n_language import cldr
+from l10n_language.locales import Locale
 from l10n_language.values import CATEGORIES
 
-
-def cldr_locale(locale: Locale) -> babel.Locale | None:
-    """The nearest locale that CLDR describes, if it has the language at all."""
-    for language in locale.language, cldr_language(locale.language).split("_")[0]:
-        for name in f"{language}_{locale.region}", language:
-            if localedata.exists(name):
-                return babel.Locale.parse(name)
-    return None
+_ONLY_OTHER = PluralRule({})
 
 
-@lru_cache(maxsize=512)
+def _rules(locale: Locale) -> cldr.LanguageData:
+    # Portugal's is the one region whose rules differ from its language's, and CLDR passes them to all but Brazil.
+    if locale.language == "pt" and locale.region not in ("", "BR"):
+        return cldr.language_data("pt_PT")
+    own = cldr.language_data(locale.language)
+    return own if own.cardinal else cldr.language_data(cldr.alias_of(locale.language).split("_")[0])
+
+
+def has_plural_rules(locale: Locale) -> bool:
+    return _rules(locale).cardinal is not None
+
+
 def plural_rule(locale: Locale, *, ordinal: bool = False) -> PluralRule:
     """Maps a number to its category. A language that CLDR lacks has only `other`."""
-    described = cldr_locale(locale)
-    if described is None:
-        return PluralRule({})
-    return described.ordinal_form if ordinal else described.plural_form
+    rules = _rules(locale)
+    return (rules.ordinal if ordinal else rules.cardinal) or _ONLY_OTHER
 
 
 def plural_categories(locale: Locale, *, ordinal: bool = False) -> tuple[str, ...]:
     """In CLDR order, ending with `other`."""
-    tags = plural_rule(locale, ordinal=ordinal).tags
-    return tuple(category for category in CATEGORIES if category in tags or category == "other")
+    return _categories(plural_rule(locale, ordinal=ordinal))
+
+
+@cache
+def _categories(rule: PluralRule) -> tuple[str, ...]:
+    return tuple(category for category in CATEGORIES if category in rule.tags or category == "other")
 
 
 @lru_cache(maxsize=512)

@@ -1,6 +1,7 @@
 """What a key holds, in the source or in a translation: one text, or a plural's text for each CLDR category."""
 
 import hashlib
+import re
 
 import orjson
 
@@ -8,6 +9,10 @@ Forms = dict[str, str]
 Value = str | Forms
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+
+# Scripts without spaces count each character as a word, as translators' invoices do.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\s{_UNSPACED}]+")
 
 
 def texts_of(value: Value) -> list[str]:
@@ -17,6 +22,11 @@ def texts_of(value: Value) -> list[str]:
 def form_of(value: Value, category: str) -> str:
     """The text that stands for `category`: `other` where there is no such form, and a plain text for every form."""
     return value if isinstance(value, str) else value.get(category, value.get("other", ""))
+
+
+def count_words(value: Value) -> int:
+    text = form_of(value, "other")
+    return len(text.split() if text.isascii() else _WORD.findall(text))
 
 
 def value_hash(value: Value) -> str:

@@ -59,6 +59,14 @@ class Session:
         row = self.execute(sql, parameters).fetchone()
         return row[0] if row else None
 
+    def bulk(self, columns: str, rest: str, parameters: Parameters = ()) -> list[Any]:
+        """`SELECT columns rest`, with each row as a list of JSON values, so a time is ISO 8601 text.
+
+        Rows come as JSON because decoding them in one call is several times faster than cell by cell.
+        """
+        cursor = self.execute(f"SELECT json_build_array({columns})::text {rest}", parameters)
+        return orjson.loads(f"[{','.join([text for (text,) in cursor.fetchall()])}]")  # type: ignore[no-any-return]
+
     def blob(self, sql: str, parameters: Parameters = ()) -> bytes | None:
         """Like `value`, for a large bytea: the binary protocol spares it the trip through hexadecimal."""
         self.statements += 1

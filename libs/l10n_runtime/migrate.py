@@ -48,6 +48,8 @@ def _provision(connection: psycopg.Connection, schema: str, role: str, password:
         ALTER ROLE {role} LOGIN PASSWORD {verifier};
         ALTER ROLE {role} SET search_path = {schema};
         ALTER ROLE {role} SET jit = off;
+        -- A plan made while a table was small is kept when an import makes it large.
+        ALTER ROLE {role} SET enable_seqscan = off;
         ALTER ROLE {role} SET timezone = 'UTC';
         CREATE SCHEMA IF NOT EXISTS {schema} AUTHORIZATION {owner};
         SET LOCAL ROLE {owner};

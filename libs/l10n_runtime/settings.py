@@ -7,7 +7,7 @@ from pydantic import AfterValidator, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 # The gRPC services. Each has the package l10n_<name>, and the PostgreSQL schema <name>.
-SERVICES = ("identity", "audit")
+SERVICES = ("identity", "catalog", "workflow", "audit")
 
 
 def _origin(text: str) -> str:

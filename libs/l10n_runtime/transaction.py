@@ -95,16 +95,20 @@ class Call:
         if has_events:
             self.on_events()
 
+    def replay(self, transaction: Transaction, response_type: type[Response]) -> Response | None:
+        """The answer that the call's Idempotency-Key has already. If it has none, the transaction now holds the key."""
+        earlier = idempotency.claim(transaction) if (idempotency := self.idempotency) else None
+        return None if earlier is None else response_type.FromString(earlier)
+
     def once(self, response_type: type[Response], effect: Callable[[Transaction], Response]) -> Response:
         """Runs `effect` in a transaction, unless the call's Idempotency-Key has an answer already.
 
         A refusal has no effect, so it is not recorded, and its key may be used again.
         """
-        idempotency = self.idempotency
         with self.transaction() as transaction:
-            if idempotency and (earlier := idempotency.claim(transaction)) is not None:
-                return response_type.FromString(earlier)
+            if (earlier := self.replay(transaction, response_type)) is not None:
+                return earlier
             response = effect(transaction)
-            if idempotency:
+            if idempotency := self.idempotency:
                 idempotency.record(transaction, response.SerializeToString())
             return response

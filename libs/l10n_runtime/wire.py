@@ -8,6 +8,7 @@ from google.protobuf.descriptor import EnumDescriptor
 
 from l10n_language.values import Value
 from l10n_proto.api.v1.common_pb2 import Forms
+from l10n_runtime.errors import InvalidError
 
 CHUNK_BYTES = 1 << 20
 Item = TypeVar("Item")
@@ -34,6 +35,15 @@ def from_enum(enum: Any, number: int) -> str:
     return enum_words(enum.DESCRIPTOR).get(number, "")
 
 
+def optional(message: Any, name: str) -> Any:
+    """The field's value, or None if it is absent."""
+    return getattr(message, name) if message.HasField(name) else None
+
+
+def to_forms(forms: dict[str, str]) -> Forms:
+    return Forms(**forms)
+
+
 def from_forms(forms: Forms) -> dict[str, str]:
     return {field.name: text for field, text in forms.ListFields()}
 
@@ -46,6 +56,20 @@ def value_of(message: Any) -> Value:
 def value_fields(value: Value) -> dict[str, Any]:
     """The reverse of `value_of`, as arguments for the message's constructor."""
     return {"text": value} if isinstance(value, str) else {"forms": value}
+
+
+def value_size(value: Value) -> int:
+    """Roughly, in characters: enough to cut a list into messages."""
+    return len(value) if isinstance(value, str) else sum(map(len, value.values()))
+
+
+def received_upload(parts: Iterator[Any]) -> tuple[Any, bytes]:
+    """The `header` of a stream's first message, and the `chunk`s of the others."""
+    header = next(parts).header
+    content = b"".join(part.chunk for part in parts)
+    if len(content) != header.size:  # A cancelled stream can look like one that has ended.
+        raise InvalidError("invalid_body", "The upload ended early.")
+    return header, content
 
 
 def chunks(content: bytes) -> Iterator[bytes]:

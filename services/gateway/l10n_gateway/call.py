@@ -22,6 +22,7 @@ from l10n_runtime.wire import CHUNK_BYTES
 MAX_JSON_BYTES = 10 << 20
 MAX_UPLOAD_BYTES = 50 << 20
 MAX_IDEMPOTENCY_KEY = 200
+FILE_MEDIA_TYPES = ("application/octet-stream", "application/json")
 Response = TypeVar("Response", bound=Message)
 Result = TypeVar("Result")
 
@@ -113,7 +114,7 @@ class Call(Request):
         if not isinstance(self._json, dict):
             raise InvalidError("invalid_body", "The body must be a JSON object.")
 
-    async def upload(self, media_types: Collection[str] = ("application/octet-stream", "application/json")) -> bytes:
+    async def upload(self, media_types: Collection[str] = FILE_MEDIA_TYPES) -> bytes:
         """The body of a route that takes a file."""
         await self._read(MAX_UPLOAD_BYTES, "upload_too_large")
         self._require_media_type(media_types)

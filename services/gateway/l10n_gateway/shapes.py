@@ -3,10 +3,11 @@
 import re
 from typing import Annotated, Any, ClassVar
 
-from fastapi import Query
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, WithJsonSchema, field_validator
+from fastapi import Header, Query
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, WithJsonSchema, field_validator
 
 from l10n_proto.api.v1.common_pb2 import Page
+from l10n_runtime.errors import InvalidError
 from l10n_runtime.ids import NIL_ID
 
 UUID_PATTERN = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
@@ -60,3 +61,24 @@ class Body(BaseModel):
         if info.field_name not in cls.judged_by_service and _holds_unstorable(value):
             raise ValueError("Must not hold U+0000 or a lone surrogate")
         return value
+
+
+Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{1,62}$")]
+Name = Annotated[str, Field(max_length=200)]
+# The services judge a tag, so that its refusal has a `locale_` code and comes in its turn.
+LocaleTag = Annotated[str, Field(min_length=1, max_length=255)]
+LocaleQuery = Annotated[str, Query(min_length=1, max_length=255, description="A BCP 47 tag.")]
+LOCALE_REFUSALS = "a locale_ code"
+LANGUAGE_CORE = "language_core_unavailable"
+LOCALE_ERRORS = {422: LOCALE_REFUSALS, 503: LANGUAGE_CORE}
+IfNoneMatch = Annotated[str | None, Header(alias="If-None-Match", description="An ETag. If it is current: 304.")]
+
+
+def require_parameter(holds: bool, parameter: str, rule: str) -> None:
+    if not holds:
+        raise InvalidError("invalid_parameter", f"{parameter} {rule}.", field=parameter)
+
+
+def entity_tags(header: str | None) -> list[str]:
+    """The tags that If-None-Match lists, without their quotes. It compares weakly."""
+    return [tag.strip().removeprefix("W/").strip('"') for tag in header.split(",")] if header else []

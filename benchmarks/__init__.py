@@ -1,0 +1,1 @@
+"""Timings of the product. Each module has `run(bench)`, and is named in `__main__.py`."""

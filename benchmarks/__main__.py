@@ -1,0 +1,23 @@
+import argparse
+import importlib
+import os
+import platform
+
+from benchmarks.bench import Bench
+
+NAMES = [
+    "main_job",
+]
+
+parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)} (default: all)")
+parser.add_argument("--keys", type=int, nargs="+", default=[10_000], help="sizes of the generated files")
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - set(NAMES):
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in arguments.names or NAMES:
+    print(f"\n{name}")
+    with Bench(arguments.keys) as bench:
+        importlib.import_module(f"benchmarks.{name}").run(bench)

@@ -1,0 +1,54 @@
+"""What a benchmark is given: a stack, and ways to time and to report."""
+
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+from tests.support.stack import Stack
+
+
+class Bench(ExitStack):
+    def __init__(self, sizes):
+        super().__init__()
+        self.sizes = sizes
+
+    @cached_property
+    def stack(self):
+        """Started at first use, as `l10n-admin up` starts it: authentication, row-level security, audit and fsync."""
+        return self.start_stack()
+
+    def start_stack(self, environment=None):
+        return self.enter_context(Stack(Path(self.enter_context(tempfile.TemporaryDirectory())), environment))
+
+    def report(self, what, value, unit, *, at_most=None, at_least=None):
+        verdict = ""
+        if at_most is not None or at_least is not None:
+            met = value <= at_most if at_most is not None else value >= at_least
+            verdict = f"target {at_most if at_most is not None else at_least:,}{'' if met else '  MISSED'}"
+        print(f"  {what:<66}{value:>11,.1f} {unit:<5} {verdict}", flush=True)
+
+    def time(self, what, action, *, runs=1, before=None, at_most=None):
+        """Reports the median time of `action` in ms, and returns its last result. `before` runs untimed each time."""
+        times = []
+        for _ in range(runs):
+            arguments = [before()] if before else []
+            began = time.perf_counter()
+            result = action(*arguments)
+            times.append((time.perf_counter() - began) * 1000)
+        self.report(what, statistics.median(times), "ms", at_most=at_most)
+        return result
+
+    def memory_mib(self):
+        """The proportional set size of the supervisor and all below it. Linux only."""
+        family, total = [self.stack.process.pid], 0
+        for pid in family:
+            try:
+                for children in Path(f"/proc/{pid}/task").glob("*/children"):
+                    family += children.read_text().split()
+                total += int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
+            except (OSError, IndexError):  # It has just ended.
+                continue
+        return total / 1024

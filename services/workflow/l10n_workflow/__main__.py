@@ -1,0 +1,25 @@
+from l10n_runtime.locales import check_language_core
+from l10n_runtime.service import Parts, Runtime, run_service
+from l10n_workflow.imports import ImportService
+from l10n_workflow.keys import KeyService
+from l10n_workflow.project_copies import PROJECT_COPIES, ProjectCopyService
+from l10n_workflow.snapshots import SnapshotService
+from l10n_workflow.translations import TranslationService
+
+
+def build(runtime: Runtime) -> Parts:
+    check_language_core()
+    return Parts(
+        handlers=[
+            ImportService(),
+            KeyService(),
+            ProjectCopyService(),
+            SnapshotService(),
+            TranslationService(),
+        ],
+        consumers=[PROJECT_COPIES],
+    )
+
+
+if __name__ == "__main__":
+    run_service("workflow", build)

@@ -1,0 +1,117 @@
+"""A string: a key together with its translation in one locale."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import NotRequired, TypedDict
+
+from l10n_language.values import Value
+from l10n_proto.workflow.v1 import translations_pb2 as pb
+from l10n_runtime.database import Session
+from l10n_runtime.wire import to_enum, value_fields
+from l10n_workflow.projects import Project
+from l10n_workflow.states import UNTRANSLATED
+
+
+class Waiver(TypedDict):
+    detail: str | None  # The failure that was waived. Another failure of the same check is not.
+    reason: str
+    by: str
+    at: str
+
+
+class Approval(TypedDict):
+    by: str
+    at: str
+    label: NotRequired[str]  # Who or what decided, where that is not the principal who recorded it.
+    ref: NotRequired[str]
+
+
+@dataclass(slots=True)
+class String:
+    key_id: str
+    file_id: str
+    identity: str
+    path: str
+    name: str
+    source: Value
+    source_revision: int
+    words: int
+    ordinal: bool
+    obsolete: bool
+    context: str
+    min_length: int | None
+    max_length: int | None
+    key_class: str | None
+
+    value: Value | None
+    state: str
+    origin: str | None
+    revision: int
+    made_from_revision: int
+    changes: int  # Counts towards the revision of the file in this locale.
+    failed_checks: str  # Their ids, with spaces between.
+    blocked: bool
+    waivers: dict[str, Waiver] | None
+    signoffs: list[str] | None  # Who has approved a legal key that needs more approvers.
+    approval: Approval | None
+    last_approved: Value | None
+    updated_by: str | None
+    updated_at: str | None
+
+    def is_legal(self, project: Project) -> bool:
+        return is_legal(project, self.name or self.path, self.key_class)
+
+    def as_translation(self, tag: str) -> pb.Translation:
+        return translation_message(
+            tag, self.key_id, self.state, self.revision, self.value, self.origin, self.updated_by, self.updated_at
+        )
+
+
+def is_legal(project: Project, name: str, key_class: str | None) -> bool:
+    return key_class == "legal" or name.startswith(tuple(project.legal_prefixes))
+
+
+_EXPRESSIONS = {
+    "key_id": "k.id",
+    "context": "coalesce(k.context, k.description)",
+    "state": f"coalesce(t.state, '{UNTRANSLATED}')",
+    "revision": "coalesce(t.revision, 0)",
+    "made_from_revision": "coalesce(t.source_revision, 0)",
+    "changes": "coalesce(t.changes, 0)",
+    "failed_checks": "coalesce(t.failed_checks, '')",
+    "blocked": "coalesce(t.blocked, false)",
+}
+_NAMES = [field.name for field in fields(String)]
+_KEY_FIELDS = _NAMES[: _NAMES.index("value")]
+_COLUMNS = ", ".join(_EXPRESSIONS.get(name, f"k.{name}" if name in _KEY_FIELDS else f"t.{name}") for name in _NAMES)
+KEYS_WITH_TRANSLATIONS = "keys k LEFT JOIN translations t ON t.key_id = k.id AND t.locale = %(locale)s"
+
+
+def read_strings(session: Session, locale: str, where: str, **parameters: object) -> list[String]:
+    """`where` is SQL about the key `k` and its translation `t`, and may end with an order and a limit."""
+    rows = session.bulk(_COLUMNS, f"FROM {KEYS_WITH_TRANSLATIONS} WHERE {where}", parameters | {"locale": locale})
+    return [String(*row) for row in rows]
+
+
+def translation_message(
+    tag: str,
+    key_id: str,
+    state: str,
+    revision: int,
+    value: Value | None,
+    origin: str | None,
+    updated_by: str | None,
+    updated_at: str | None,
+) -> pb.Translation:
+    if value is None or updated_at is None:
+        return pb.Translation(key_id=key_id, locale=tag, state=pb.TRANSLATION_STATE_UNTRANSLATED)
+    return pb.Translation(
+        key_id=key_id,
+        locale=tag,
+        state=to_enum(pb.TranslationState, state),
+        revision=revision,
+        origin=to_enum(pb.Origin, origin),
+        updated_by=updated_by,
+        updated_at=datetime.fromisoformat(updated_at),
+        **value_fields(value),
+    )
