@@ -27,7 +27,9 @@ def load(api, request_for, *, clients, seconds=4):
             method, path, body = request_for(next(numbers))
             extra = f"Idempotency-Key: {uuid.uuid4()}\r\nContent-Type: application/json\r\n" if body else ""
             began = time.perf_counter()
-            writer.write(f"{method} {path} HTTP/1.1\r\n{head}{extra}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+            writer.write(
+                f"{method} {path} HTTP/1.1\r\n{head}{extra}Content-Length: {len(body)}\r\n\r\n".encode() + body
+            )
             headers = await reader.readuntil(b"\r\n\r\n")
             answer = await reader.readexactly(int(headers.split(b"content-length: ")[1].split(b"\r")[0]))
             times.append((time.perf_counter() - began) * 1000)

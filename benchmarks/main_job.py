@@ -22,7 +22,9 @@ def _run(bench, api, size):
             api.get("/v1/audit/events", params={"limit": 1})  # Lets earlier steps' events through first.
             return options["before"]() if "before" in options else None
 
-        return bench.time(f"{what}, {size:,} keys", action, runs=3, before=settled, at_most=target if size == 10_000 else None)
+        return bench.time(
+            f"{what}, {size:,} keys", action, runs=3, before=settled, at_most=target if size == 10_000 else None
+        )
 
     rng, seeds = random.Random(size), iter(range(1, 100))
 
@@ -57,7 +59,9 @@ def _run(bench, api, size):
     timed("Export after 250 edits", export, 110, before=edit_some)
     timed("Export again, unchanged", export, 26)
     timed("List every key, 500 a page", lambda _: project.keys(), 460)
-    timed("List every translation", lambda _: api.pages(f"{project.url}/translations", "translations", locale="de"), 460)
+    timed(
+        "List every translation", lambda _: api.pages(f"{project.url}/translations", "translations", locale="de"), 460
+    )
     timed("List every string with its QA", lambda _: api.pages(f"{project.url}/strings", "strings", locale="de"), 460)
 
     def read(number):
