@@ -43,7 +43,7 @@ def _run(bench, api, size):
 
     timed("Upload it again, 1% changed", project.add_file, 230, before=revised)
 
-    keys = [(key["id"], target[tuple(key["path"].split("."))]) for key in project.keys()]
+    keys = [(key["id"], target[tuple(key["path"].split("."))]) for key in project.all_keys()]
     for start in range(0, size, 1000):
         edits = [{"key_id": key_id, "text": text} for key_id, text in keys[start : start + 1000]]
         ok(api.post(f"{project.url}/translations/bulk-edit", json={"locale": "de", "edits": edits}))
@@ -58,7 +58,7 @@ def _run(bench, api, size):
 
     timed("Export after 250 edits", export, 110, before=edit_some)
     timed("Export again, unchanged", export, 26)
-    timed("List every key, 500 a page", lambda _: project.keys(), 460)
+    timed("List every key, 500 a page", lambda _: project.all_keys(), 460)
     timed(
         "List every translation", lambda _: api.pages(f"{project.url}/translations", "translations", locale="de"), 460
     )

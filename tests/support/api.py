@@ -109,12 +109,12 @@ class Project:
         """Uploads, and returns the file's id."""
         return ok(self.upload(content, **options), 201)["file_id"]
 
-    def keys(self):
+    def all_keys(self):
         return self.api.pages(f"{self.url}/keys", "keys")
 
     def key_ids(self):
         """By path."""
-        return {key["path"]: key["id"] for key in self.keys()}
+        return {key["path"]: key["id"] for key in self.all_keys()}
 
     def export(self, file_id, **parameters):
         return self.api.get(f"{self.url}/files/{file_id}/export", params=parameters)
