@@ -49,9 +49,11 @@ class Consumer:
 
     async def _receive(self, message: Msg, database: Database, bus: Bus) -> None:
         delivery = Delivery.FromString(message.data)
-        await asyncio.to_thread(self._commit, delivery, database)
-        confirmation = Confirmation(tenant_id=delivery.tenant_id, event_ids=[event.id for event in delivery.events])
-        await bus.client.publish(bus.subject("confirm", delivery.producer), confirmation.SerializeToString())
+        # What fails is not confirmed, so its producer sends it again after a pause. Other tenants need not wait.
+        with logs.failure_logged("delivery_failed", topic=self.topic, tenant_id=delivery.tenant_id):
+            await asyncio.to_thread(self._commit, delivery, database)
+            done = Confirmation(tenant_id=delivery.tenant_id, event_ids=[event.id for event in delivery.events])
+            await bus.client.publish(bus.subject("confirm", delivery.producer), done.SerializeToString())
         await message.ack()
 
     def _commit(self, delivery: Delivery, database: Database) -> None:

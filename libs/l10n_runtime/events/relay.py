@@ -44,15 +44,15 @@ class Relay:
             self._written.clear()
             try:
                 for tenant_id in await asyncio.to_thread(self._database.tenants_from, "tenants_with_due_events"):
-                    if await self._send(tenant_id, urgent=False) == _ROWS:
+                    if await self._send(tenant_id) == _ROWS:
                         self._written.set()
             except Exception as error:
                 logs.log_failure("relay_failed", error)
 
-    async def _send(self, tenant_id: str, *, urgent: bool) -> int:
+    async def _send(self, tenant_id: str, awaited_topic: str | None = None) -> int:
         if not self._bus.client.is_connected:
             return 0
-        by_topic = await asyncio.to_thread(self._claim, tenant_id, urgent)
+        by_topic = await asyncio.to_thread(self._claim, tenant_id, awaited_topic)
         for topic, events in by_topic.items():
             for batch in batches(events, Event.ByteSize, _MESSAGE_BYTES):
                 delivery = Delivery(producer=self._service, tenant_id=tenant_id, events=batch).SerializeToString()
@@ -63,9 +63,9 @@ class Relay:
                     await self._bus.jetstream.publish(self._bus.subject("events", topic), delivery)
         return sum(map(len, by_topic.values()))
 
-    def _claim(self, tenant_id: str, urgent: bool) -> dict[str, list[Event]]:
+    def _claim(self, tenant_id: str, awaited_topic: str | None) -> dict[str, list[Event]]:
         """Rows to send now. Unconfirmed ones come due after a growing pause, which a waiting reader cuts short."""
-        due = "sent_at < now() - interval '2 seconds'" if urgent else "due_at <= now()"
+        due = "topic = %(topic)s AND sent_at < now() - interval '2 seconds'" if awaited_topic else "due_at <= now()"
         by_topic = defaultdict(list)
         with self._database.session(tenant_id) as session:
             session.execute("SET LOCAL synchronous_commit = off")  # Losing this only means sending twice.
@@ -78,7 +78,8 @@ class Relay:
                         SELECT id FROM outbox WHERE {due} ORDER BY position LIMIT {_ROWS} FOR UPDATE SKIP LOCKED))
                     RETURNING position, id, topic, payload)
                 SELECT id, topic, payload FROM claimed ORDER BY position
-                """
+                """,
+                {"topic": awaited_topic},
             ):
                 by_topic[topic].append(Event(id=event_id, payload=payload))
         return by_topic
@@ -113,7 +114,7 @@ class Relay:
         while last is not None:
             if time.monotonic() > give_up_at:
                 return False
-            if await self._send(request.tenant_id, urgent=True) < _ROWS:
+            if await self._send(request.tenant_id, request.topic) < _ROWS:
                 await asyncio.sleep(pause)
                 pause = min(pause * 1.5, 0.1)
             last = await asyncio.to_thread(self._last_pending, request, last)

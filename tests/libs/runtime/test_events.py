@@ -186,3 +186,27 @@ def test_what_has_arrived_is_sealed_in_the_end_though_a_producer_stays_down(stac
         assert not log.sql(sealed)
         with second_replica(stack, log.tenant_id, L10N_AUDIT_PATIENCE_SECONDS="1"):
             wait_for(lambda: log.sql(sealed))
+
+
+def test_a_read_leaves_alone_the_backlog_of_a_topic_whose_consumer_is_down(stack, log):
+    log.sql(
+        "INSERT INTO identity.outbox (tenant_id, topic, payload, due_at) "
+        "SELECT %s, 'unread', '', 'infinity' FROM generate_series(1, 1000)",
+        [log.tenant_id],
+    )
+    log.record(1)
+    wait_for(lambda: log.api.get("/v1/audit/events").is_success)
+    assert len(log.api.events("test")) == 1
+    assert log.sql("SELECT DISTINCT topic, attempts FROM identity.outbox WHERE {mine}") == [("unread", 0)]
+
+
+def test_an_event_that_its_consumer_cannot_apply_is_kept_and_holds_up_no_other_tenant(stack, log):
+    with stack.new_tenant() as api:
+        stuck = AuditLog(stack, api)
+        api.events()
+        stuck.sql("INSERT INTO identity.outbox (tenant_id, topic, payload) VALUES (%s, 'audit', 'x')", [api.tenant_id])
+        wait_for(
+            lambda: [line for line in stack.logs("audit") if line.get("tenant_id") == api.tenant_id and "error" in line]
+        )
+        assert_logged_once_in_order(log, write_in_turn(log, 2))
+        assert outbox_rows(stuck) == 1
