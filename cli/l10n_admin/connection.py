@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.errors import AdminError
@@ -12,10 +13,15 @@ from l10n_runtime.rpc_client import Client, Peers
 from l10n_runtime.settings import ClientSettings
 
 
+def secrets_folder() -> Path:
+    return Path(os.environ.get("L10N_SECRETS_DIR") or DataFolder.from_environment().secrets)
+
+
 class Operator:
     def __init__(self, settings: ClientSettings) -> None:
         self.keyring = Keyring(settings.secrets_dir)
         self.peers = Peers(settings.addresses)
+        self._addresses = settings.addresses
 
     @classmethod
     def of_folder(cls, folder: DataFolder) -> "Operator":
@@ -30,3 +36,7 @@ class Operator:
 
     def client(self, tenant_id: str = "") -> Client:
         return self.peers.with_token(sign_token(self.keyring, Caller.operator(tenant_id)), BULK_SECONDS)
+
+    def runtime_of(self, service: str) -> Client:
+        """For the RPCs of the package l10n.runtime, which every service serves."""
+        return Peers({"runtime": self._addresses[service]}).with_token(self.client().token, BULK_SECONDS)

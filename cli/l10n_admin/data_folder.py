@@ -12,7 +12,8 @@ from l10n_admin.errors import AdminError
 from l10n_runtime.keyring import AUDIT, MASTER, Keyring, write_secret
 from l10n_runtime.settings import SERVICES
 
-KEY_PURPOSES = (MASTER, AUDIT, "caller", "operator", *(f"service-{name}" for name in ("gateway", *SERVICES)))
+TOKEN_PURPOSES = ("caller", "operator", *(f"service-{name}" for name in ("gateway", *SERVICES)))
+KEY_PURPOSES = (MASTER, AUDIT, *TOKEN_PURPOSES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,11 +30,22 @@ class Vault:
     def unseal(self, session: Session, sealed: bytes, label: str) -> bytes:
         return _decrypt(self._data_key(session), sealed, label)
 
+    def rewrap(self, session: Session, master_id: str) -> bool:
+        """Wraps the tenant's data key with this master key. False if it was so already."""
+        changed = session.execute(
+            "UPDATE data_keys SET master_key_id = %(id)s, wrapped = %(wrapped)s WHERE master_key_id <> %(id)s",
+            {"id": master_id, "wrapped": self._wrap(self._data_key(session), master_id, session.tenant_id)},
+        )
+        return bool(changed.rowcount)
+
+    def _wrap(self, data_key: bytes, master_id: str, tenant_id: str) -> bytes:
+        return _encrypt(self._keyring.secret(MASTER, master_id), data_key, tenant_id)
+
     def _data_key(self, session: Session) -> bytes:
         # Not cached: a key made in a transaction that then rolls back must never be used again.
         while (row := session.execute("SELECT master_key_id, wrapped FROM data_keys").fetchone()) is None:
             master_id = self._keyring.newest(MASTER)
-            wrapped = _encrypt(self._keyring.secret(MASTER, master_id), secrets.token_bytes(32), session.tenant_id)
+            wrapped = self._wrap(secrets.token_bytes(32), master_id, session.tenant_id)
             session.execute(
                 "INSERT INTO data_keys (master_key_id, wrapped) VALUES (%s, %s) ON CONFLICT DO NOTHING",
                 [master_id, wrapped],

@@ -6,13 +6,14 @@ A process needs only its own private folders. Ids sort by age: the newest key is
 import os
 import re
 import secrets
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 MASTER = "master"
 AUDIT = "audit"  # Signs checkpoints. Its public keys are needed for as long as the log is.
+_ID_FORMAT = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
@@ -62,9 +63,18 @@ class Keyring:
 
     def add(self, purpose: str) -> str:
         """Makes the purpose's newest key. The public half comes first, so nothing is signed that cannot be checked."""
-        key_id, secret = f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}", secrets.token_bytes(32)
+        key_id, secret = datetime.now(UTC).strftime(_ID_FORMAT), secrets.token_bytes(32)
         if purpose != MASTER:
             public = Ed25519PrivateKey.from_private_bytes(secret).public_key().public_bytes_raw()
             write_secret(self._folder / "public" / purpose / key_id, public)
         write_secret(self._folder / "private" / purpose / key_id, secret)
         return key_id
+
+    def age(self, purpose: str) -> timedelta:
+        """Of the purpose's newest key."""
+        return datetime.now(UTC) - datetime.strptime(self.newest(purpose), _ID_FORMAT).replace(tzinfo=UTC)
+
+    def remove(self, purpose: str, key_id: str, *, keep_public: bool) -> None:
+        if not keep_public:
+            (self._folder / "public" / purpose / key_id).unlink(missing_ok=True)
+        (self._folder / "private" / purpose / key_id).unlink()

@@ -90,3 +90,6 @@ def runtime_tables() -> None:
         allow="SELECT, INSERT, DELETE",
     )
     tenant_table("data_keys", "master_key_id text NOT NULL, wrapped bytea NOT NULL, PRIMARY KEY (tenant_id)")
+    lookup_function(
+        "tenants_with_data_keys()", returns="SETOF uuid", table="data_keys", query="SELECT tenant_id FROM data_keys"
+    )

@@ -16,6 +16,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from l10n_runtime import logs
 from l10n_runtime.caller import Caller, TokenVerifier, sign_token
+from l10n_runtime.data_keys import DataKeyService
 from l10n_runtime.database import Database
 from l10n_runtime.events.bus import Bus
 from l10n_runtime.events.consumer import Consumer
@@ -113,7 +114,7 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
         maximum_concurrent_rpcs=_QUEUED_CALLS,
     )
     dispatcher = Dispatcher(TokenVerifier(runtime.keyring), database, relay.wake)
-    for handler in parts.handlers:
+    for handler in *parts.handlers, DataKeyService(runtime.keyring):
         dispatcher.register(server, handler)
     health_pb2_grpc.add_HealthServicer_to_server(_Health(database), server)
     server.add_insecure_port(settings.listen)

@@ -19,6 +19,7 @@ def _origin(text: str) -> str:
 
 # Where people's browsers reach the gateway, spelt as browsers spell it in the header Origin.
 PublicUrl = Annotated[str, AfterValidator(_origin)]
+DEFAULT_PUBLIC_URL = "http://127.0.0.1:8080"
 
 
 class ClientSettings(BaseSettings):

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any, NoReturn, TypeVar
 
 from google.protobuf.message import Message
+from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import StreamingResponse
 
@@ -20,6 +21,7 @@ from l10n_runtime.rpc import BULK_SECONDS, QUICK_SECONDS
 from l10n_runtime.wire import CHUNK_BYTES
 
 MAX_JSON_BYTES = 10 << 20
+MAX_ANONYMOUS_BYTES = 1 << 20
 MAX_UPLOAD_BYTES = 50 << 20
 MAX_IDEMPOTENCY_KEY = 200
 FILE_MEDIA_TYPES = ("application/octet-stream", "application/json")
@@ -97,7 +99,7 @@ class Call(Request):
 
     async def read_json(self, *, required: bool) -> None:
         """Reads and parses the body here, so that FastAPI finds it done and the checks come in the documented order."""
-        await self._read(MAX_JSON_BYTES, "payload_too_large")
+        await self._read(MAX_JSON_BYTES if hasattr(self, "credential") else MAX_ANONYMOUS_BYTES, "payload_too_large")
         if self._body or "content-type" in self.headers:
             self._require_media_type({"application/json"})
         if not self._body and not required:
@@ -113,6 +115,12 @@ class Call(Request):
             ) from None
         if not isinstance(self._json, dict):
             raise InvalidError("invalid_body", "The body must be a JSON object.")
+
+    async def read_form(self) -> Mapping[str, str]:
+        """The fields of a URL-encoded body, for a route that needs no credential."""
+        await self._read(MAX_ANONYMOUS_BYTES, "payload_too_large")
+        self._require_media_type({"application/x-www-form-urlencoded"})
+        return QueryParams(self._body)
 
     async def upload(self, media_types: Collection[str] = FILE_MEDIA_TYPES) -> bytes:
         """The body of a route that takes a file."""

@@ -30,6 +30,8 @@ class Terms:
     accepts: Sequence[str] = ()
     # The response headers of a success, with their meaning.
     headers: Mapping[str, str] = field(default_factory=dict)
+    # Unknown query parameters are ignored, where a standard lets the sender add its own.
+    open_query: bool = False
 
 
 class Operation(APIRoute):
@@ -48,7 +50,7 @@ class Operation(APIRoute):
             if self.terms.needs is not None:
                 await call.authenticate()
             if call.scope["query_string"]:
-                _check_query(call, known)
+                _check_query(call, set(call.query_params) if self.terms.open_query else known)
             if self.body_field is not None:
                 await call.read_json(required=self.body_field.field_info.is_required())
             return await validate_and_run(call)

@@ -1,22 +1,32 @@
+from functools import partial
+
 from l10n_identity.authentication import AuthenticationService
 from l10n_identity.grants import GrantService
 from l10n_identity.members import MemberService
+from l10n_identity.oidc import Provider
 from l10n_identity.service_accounts import ServiceAccountService
+from l10n_identity.sessions import SessionService, delete_expired_sessions
 from l10n_identity.settings import IdentitySettings
+from l10n_identity.sign_in import SignInService
 from l10n_identity.tenants import TenantService
-from l10n_runtime.service import Parts, Runtime, run_service
+from l10n_runtime.encryption import Vault
+from l10n_runtime.service import Chore, Parts, Runtime, run_service
 
 
 def build(runtime: Runtime) -> Parts:
     settings = IdentitySettings()
+    provider = Provider(settings) if settings.oidc_issuer else None
     return Parts(
         handlers=[
             AuthenticationService(runtime.keyring, settings.session_idle_time),
             GrantService(),
             MemberService(),
             ServiceAccountService(),
+            SessionService(provider, settings.public_url),
+            SignInService(provider, Vault(runtime.keyring), settings),
             TenantService(),
-        ]
+        ],
+        chores=[Chore(600, partial(delete_expired_sessions, runtime.database))],
     )
 
 

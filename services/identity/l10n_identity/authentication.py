@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from l10n_identity.principals import grants_of
+from l10n_identity.principals import grants_of, tenant_suspended
 from l10n_identity.secret_values import hash_of
 from l10n_proto.identity.v1 import authentication_pb2 as pb
 from l10n_runtime.caller import Caller, CallerKind, sign_token
 from l10n_runtime.database import Session
-from l10n_runtime.errors import ForbiddenError, UnauthenticatedError
+from l10n_runtime.errors import UnauthenticatedError
 from l10n_runtime.keyring import Keyring
 from l10n_runtime.rpc_server import only_from, query
 from l10n_runtime.transaction import Call, Transaction
@@ -66,7 +66,7 @@ class AuthenticationService:
             raise UnauthenticatedError("unauthenticated", refusal)
         kind, legal_quorum, suspended = found
         if suspended:
-            raise ForbiddenError("tenant_suspended", "The operator has suspended this tenant.")
+            raise tenant_suspended()
         grants = grants_of(session, principal_id)
         return sign_token(
             self._keyring, Caller(CallerKind(kind), session.tenant_id, principal_id, grants, legal_quorum)

@@ -60,6 +60,10 @@ def grants_of(session: Session, principal_id: str) -> tuple[Grant, ...]:
     return tuple(Grant(template, Scope(*(part or "" for part in scope))) for template, *scope in rows)
 
 
+def tenant_suspended() -> ForbiddenError:
+    return ForbiddenError("tenant_suspended", "The operator has suspended this tenant.")
+
+
 def lock_access(session: Session) -> None:
     """Changes to a tenant's access go one at a time, so that each is judged on what the one before left."""
     if not session.execute("SELECT FROM tenants FOR NO KEY UPDATE").rowcount:
