@@ -14,6 +14,7 @@ run: .venv/run-ready servers ## Start everything on loopback (ARGS="--port 9000"
 	@exec $(BIN)/l10n-admin up $(ARGS)
 
 test: .venv/dev-ready servers ## Run the tests on real PostgreSQL and NATS (ARGS="-k export")
+	@scripts/install-oidc-provider.sh
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/dev-ready ## Check style, types, imports, protos and generated code

@@ -5,6 +5,8 @@ import uuid
 
 import httpx
 
+SESSION_COOKIE = "__Host-l10n_session"
+
 
 def ok(response, status=None):
     """The JSON body of a success."""
@@ -22,10 +24,26 @@ def refusal(response):
 class Api(httpx.Client):
     """Gives each change a new Idempotency-Key, unless the test sets one; an empty one is left out."""
 
-    def __init__(self, url, tenant_id, api_key):
-        headers = {"Authorization": f"Bearer {api_key}", "L10n-Tenant": tenant_id}
+    def __init__(self, url, tenant_id, api_key=None, session=None):
+        """With neither a key nor a session cookie's value, it has no credential."""
+        headers = {"Authorization": f"Bearer {api_key}", "L10n-Tenant": tenant_id} if api_key else {}
+        if session:
+            headers["Cookie"] = f"{SESSION_COOKIE}={session}"
         super().__init__(base_url=url, headers=headers, timeout=120, trust_env=False, verify=False)
-        self.tenant_id, self.api_key = tenant_id, api_key
+        self.tenant_id, self.api_key, self.session = tenant_id, api_key, session
+
+    @classmethod
+    def signed_in_by(cls, response):
+        """A client with the session that this response starts. It has `principal_id`."""
+        session = ok(response, 200)
+        url = response.url.join("/")
+        client = cls(url, session["tenant_id"], session=response.cookies[SESSION_COOKIE])
+        client.principal_id = session["principal_id"]
+        return client
+
+    def through(self, url):
+        """The same credential, at another gateway."""
+        return Api(url, self.tenant_id, self.api_key, self.session)
 
     def build_request(self, method, url, **options):
         request = super().build_request(method, url, **options)
@@ -45,6 +63,10 @@ class Api(httpx.Client):
 
     def grant(self, principal_id, template, **scope):
         return self.post("/v1/grants", json={"principal_id": principal_id, "template": template, "scope": scope})
+
+    def new_member(self, email=None, **more):
+        body = {"email": email or f"{uuid.uuid4().hex}@example.com", **more}
+        return ok(self.post("/v1/members", json=body), 201)
 
     def new_account(self):
         """A client for a new service account that has no grant. It has `principal_id` and `key_id`."""

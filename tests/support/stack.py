@@ -16,8 +16,9 @@ from l10n_admin.commands.tenant import create_tenant
 from l10n_admin.connection import Operator
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.stack.ports import free_ports
+from l10n_proto.identity.v1.sessions_pb2 import CreateSignInLinkRequest, CreateSignInLinkResponse
 from l10n_runtime.database import service_connection
-from tests.support.api import Api
+from tests.support.api import Api, ok
 
 
 def wait_for(condition, seconds=30):
@@ -27,6 +28,13 @@ def wait_for(condition, seconds=30):
         assert time.monotonic() < give_up_at, f"Still false after {seconds} s: {condition}"
         time.sleep(0.05)
     return result
+
+
+def answers(url):
+    try:
+        return httpx.get(url, trust_env=False, verify=False).status_code == 200
+    except httpx.TransportError:
+        return False
 
 
 class Stack:
@@ -67,7 +75,46 @@ class Stack:
     def new_tenant(self, name="Test tenant"):
         """A client with the key of the new tenant's org_admin."""
         tenant = create_tenant(self.operator, name)
-        return Api(self.url, tenant.tenant_id, tenant.api_key)
+        client = Api(self.url, tenant.tenant_id, tenant.api_key)
+        client.principal_id = tenant.service_account_id
+        return client
+
+    def sign_in_link(self, tenant_id, email):
+        request = CreateSignInLinkRequest(email=email, valid_minutes=60)
+        return self.operator.client(tenant_id).ask(request, CreateSignInLinkResponse).url
+
+    def redeem(self, link, **options):
+        """Does what the button on the link's page does."""
+        with Api(self.url, None) as browser:
+            return browser.post("/auth/link", json={"token": link.partition("#")[2]}, **options)
+
+    def signed_in_member(self, admin, template=None, **scope):
+        """A client for a new member of the admin's tenant. It has `principal_id`, `email`, `session` and `grant_id`."""
+        member = admin.new_member()
+        client = Api.signed_in_by(self.redeem(self.sign_in_link(admin.tenant_id, member["email"])))
+        client.email = member["email"]
+        client.grant_id = template and ok(admin.grant(member["id"], template, **scope), 201)["id"]
+        return client
+
+    @contextmanager
+    def another_gateway(self, **settings):
+        """The URL of one more gateway for the same services."""
+        port = free_ports(1)[0]
+        settings |= {
+            "L10N_SECRETS_DIR": str(self.folder.secrets),
+            "L10N_ADDRESSES": self.folder.addresses_file.read_text(),
+            "L10N_PORT": str(port),
+        }
+        with self.folder.log_file(f"gateway-{port}").open("w") as log:
+            gateway = subprocess.Popen(
+                [sys.executable, "-m", "l10n_gateway"], env=self.environment | settings, stderr=log
+            )
+        try:
+            wait_for(lambda: answers(f"http://127.0.0.1:{port}/readyz"), 90)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            gateway.terminate()
+            gateway.wait(30)
 
     def admin(self, *arguments):
         """Runs `l10n-admin` against this stack."""
@@ -75,10 +122,7 @@ class Stack:
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120, check=False)
 
     def is_ready(self):
-        try:
-            return httpx.get(f"{self.url}/readyz", trust_env=False).status_code == 200
-        except httpx.TransportError:
-            return False
+        return answers(f"{self.url}/readyz")
 
     def logs(self, name):
         lines = self.folder.log_file(name).read_text().splitlines()
@@ -94,6 +138,18 @@ class Stack:
             port = (self.folder.path / "postgres/data/postmaster.pid").read_text().splitlines()[3]
             url = f"postgresql://postgres:{self.folder.password('database-admin')}@127.0.0.1:{port}/l10n"
         return service_connection(url, service, self.folder.password(f"database-{service}")) if service else url
+
+    def dump(self):
+        """Every row of every table, as text. In it, bytes that are printable ASCII read as such."""
+        with self.database() as connection:
+            connection.execute("SET bytea_output = 'escape'")
+            tables = connection.execute("SELECT relid::regclass::text FROM pg_stat_user_tables").fetchall()
+            return "\n".join(
+                row for (name,) in tables for (row,) in connection.execute(f"SELECT t::text FROM {name} t")
+            )
+
+    def all_logs(self):
+        return "\n".join(log.read_text() for log in self.folder.log_file("*").parent.iterdir())
 
     @contextmanager
     def database(self, service=None):

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from functools import cache
 
-from l10n_proto.catalog.v1.projects_pb2 import ListScopesRequest, ListScopesResponse
-
 from l10n_gateway.call import Call
+from l10n_proto.catalog.v1.projects_pb2 import ListScopesRequest, ListScopesResponse
 from l10n_proto.identity.v1.grants_pb2 import GrantScope
 from l10n_runtime.ids import short_id
 from l10n_runtime.permissions import LOCALE_PERMISSIONS, PROJECT_PERMISSIONS, TEMPLATES, TENANT_PERMISSIONS, Permission

@@ -2,7 +2,6 @@ import asyncio
 from collections.abc import Iterable
 from typing import Annotated
 
-from l10n_proto.catalog.v1.projects_pb2 import ListScopesResponse
 from pydantic import AfterValidator, Field, WithJsonSchema
 from starlette.responses import Response
 
@@ -11,6 +10,7 @@ from l10n_gateway.messages import json_response
 from l10n_gateway.operations import Routes, Terms
 from l10n_gateway.permission_names import PermissionNames, list_scopes
 from l10n_gateway.shapes import NO_LIMIT, Body, Cursor, OptionalLimit, PathId, Uuid, page
+from l10n_proto.catalog.v1.projects_pb2 import ListScopesResponse
 from l10n_proto.identity.v1 import grants_pb2 as pb
 from l10n_runtime.errors import UnprocessableError, not_found
 from l10n_runtime.permissions import TEMPLATES
