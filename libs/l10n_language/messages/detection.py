@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from l10n_language.messages.patterns import MAX_TEMPLATES, compiled_pattern, joined_pattern
+from l10n_language.messages.patterns import MAX_TEMPLATES, joined_pattern
 from l10n_language.messages.syntax import Syntax
 
 _SAMPLE_TEXTS = 1000
 _SAMPLE_LENGTH = 2000
 _VARIANTS_WEIGHT = 10
-_HAS_MARK = re.compile(r"[{%$@|]|__|\[\[").search
+_HAS_MARK = re.compile(r"[{%$@|]").search
 _SINGLE_BRACES = r"\{(?<![{%$#]\{) ?[\w\-]++ ?\}"
 # What counts for a syntax. Where two score the same, the likelier candidate wins.
 _EVIDENCE = {
@@ -26,19 +26,19 @@ _EVIDENCE = {
     }.items()
 }
 _ICU_VARIANTS = re.compile(r"\{ ?\w++, ?(?:plural|select|selectordinal),")
-# In the order of trial. Each has the syntaxes whose own placeholders look the same.
-_COMMON_TEMPLATES = {
-    "{{ .Name }}": (),
-    "{{ name }}": ("i18next", "icu"),
-    "${name}": ("icu", "vue"),
-    "%{name}": ("ruby", "icu", "vue"),
-    "{name}": ("icu", "vue", "java-messageformat", "i18next", "ruby", "chrome"),
-    "%name%": ("printf",),
-    "%0": ("printf", "ruby"),
-    "__name__": ("icu", "vue", "ruby", "printf", "java-messageformat", "chrome"),
-}
-# Percent signs that belong to a URL, or to a format such as `%n%u` or `%02d`.
-_NO_TEMPLATE = re.compile(r"://\S++|%[\w.\-]{1,2}(?=%)|%\d++[$.A-Za-z]")
+# In the order of trial: a template, what shows that a file uses it, and the syntaxes in which that means nothing.
+_COMMON_TEMPLATES = [
+    (template, re.compile(evidence, re.ASCII), lookalikes)
+    for template, evidence, lookalikes in [
+        ("{{ .Name }}", r"\{\{ ?\.\w[\w.]*+ ?\}\}", ()),
+        ("{{ name }}", r"\{\{ ?\w[\w.]*+ ?\}\}", ("i18next", "icu")),
+        ("${name}", r"\$\{\w[\w.]*+\}", ("icu", "vue")),
+        ("%{name}", r"%\{\w++\}", ("ruby", "icu", "vue")),
+        ("{name}", r"\{\w++\}", ("icu", "vue", "java-messageformat", "i18next", "ruby", "chrome")),
+        ("%name%", r"%[A-Za-z_]\w{2,}+%", ()),
+        ("%0", r"%[01](?![\w$]|\.\d)", ()),
+    ]
+]
 
 
 def detect_syntax(texts: Iterable[str], candidates: Sequence[str]) -> Syntax:
@@ -54,19 +54,21 @@ def detect_syntax(texts: Iterable[str], candidates: Sequence[str]) -> Syntax:
     best = max(scores, key=scores.__getitem__, default="none")
     if not scores.get(best):
         best = candidates[0] if candidates else "none"
-    templates = _own_templates(joined, best)
-    if templates and not scores.get(best) and "none" in candidates:
-        best, templates = "none", _own_templates(joined, "none")
-    return Syntax(best, joined_pattern(templates))
+    uses = _template_uses(joined, best)
+    if best == "printf":  # Where a percent sign already has a meaning, a few look-alikes prove nothing.
+        uses = {template: n for template, n in uses.items() if template[0] != "%" or n > scores[best]}
+    # What little spoke for the syntax was chance, such as Symfony's `{0}`. A printf placeholder never is.
+    if sum(uses.values()) > scores.get(best, 0) * 2 and "none" in candidates:
+        if not scores.get(best):
+            best, uses = "none", _template_uses(joined, "none")
+        elif best != "printf":
+            best = "none"
+    return Syntax(best, joined_pattern(list(uses)[:MAX_TEMPLATES]))
 
 
-def _own_templates(text: str, syntax_name: str) -> list[str]:
-    text = _NO_TEMPLATE.sub(" ", text)
-    templates = []
-    for template, lookalikes in _COMMON_TEMPLATES.items():
+def _template_uses(text: str, syntax_name: str) -> dict[str, int]:
+    uses = {}
+    for template, evidence, lookalikes in _COMMON_TEMPLATES:
         if syntax_name not in lookalikes:
-            rest, found = compiled_pattern(template).subn("", text)
-            if found:
-                templates.append(template)
-                text = rest
-    return templates[:MAX_TEMPLATES]
+            text, uses[template] = evidence.subn(" ", text)
+    return {template: count for template, count in uses.items() if count}

@@ -24,6 +24,8 @@ def read(text: str) -> Reading:
             # The placeholders that a reference passes on stand in its type, so that they are compared too.
             passed = " ".join(_name_and_type(inner)[0] for inner in _PLACEHOLDER.findall(match[0]))
             reading.codes.append(Code(*match.span(), "reference", key.strip(), passed))
+            if match[0].count("{") != match[0].count("}"):
+                reading.faults.setdefault("brace", f"Balance the braces of the $t( at character {match.start() + 1}.")
         elif match[0] == "$t(":
             reading.faults.setdefault("reference", f"Close the $t( at character {match.start() + 1} with ).")
         else:

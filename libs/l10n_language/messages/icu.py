@@ -5,6 +5,7 @@ import re
 from l10n_language.errors import LanguageError
 from l10n_language.messages.icu_tree import Argument, Choice, Element, Node, Nodes, Pound
 from l10n_language.messages.model import MAX_DEPTH, UNKNOWN_TYPE, Branch, Code, Reading, Selector
+from l10n_language.messages.styles import number_type, style_fault
 
 _SPACE = "[\t-\r \x85\u200e\u200f\u2028\u2029]*+"
 # Anything but Unicode's White_Space and Pattern_Syntax.
@@ -45,13 +46,6 @@ def read(text: str) -> Reading:
             return parser.reading
     likely = _LIKELY_ARGUMENT.finditer(text)
     return Reading([Code(*match.span(), "placeholder", match[1], UNKNOWN_TYPE) for match in likely], faults=faults)
-
-
-def number_type(style: str) -> str:
-    """A percentage or an amount of money printed as a bare number is another number."""
-    if "percent" in style or "%" in style:
-        return "percent"
-    return "currency" if "currency" in style or "¤" in style else "number"
 
 
 class _Parser:
@@ -167,6 +161,8 @@ class _Parser:
             raise self._error("Give a style after the comma, or remove the comma")
         if type_ == "number" and style.startswith("::") and re.search(r"/(?:/|\s|$)", style):
             raise self._error("Give an option after each / of the number skeleton")
+        if fault := style_fault(type_, style):
+            self.reading.faults["style"] = fault
         self.position = match.end()
         return style
 

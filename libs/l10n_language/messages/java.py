@@ -2,11 +2,11 @@
 
 import re
 
-from l10n_language.messages.icu import number_type
 from l10n_language.messages.model import MAX_DEPTH, Branch, Code, Reading, Selector
+from l10n_language.messages.styles import number_type, style_fault
 
 # Quoting that hides braces on purpose is an escape. Any other apostrophe vanishes, or hides a placeholder.
-_TOKEN = re.compile(r"''|'(?P<quoted>(?=[^']*[{}])(?:(?!\{\d)[^'])++)'|['{}|]")
+_TOKEN = re.compile(r"''|'(?P<quoted>(?=[^']*[{}]|[#<≤|]')(?:(?!\{\d)[^'])++)'|['{}|]")
 _HEAD = re.compile(r"\{([0-9]{1,4})(?:,\s*+([A-Za-z]++)\s*+)?([,}])")
 _STYLE = re.compile(r"((?:[^'{}]++|'[^']*+')*+)\}")
 _LIMIT = re.compile(r"\s*+(-?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|∞))\s*+([#<≤])")
@@ -60,6 +60,8 @@ class _Parser:
         elif head[3] == ",":
             if match := _STYLE.match(self.text, self.position):
                 style, self.position = match[1], match.end()
+                if fault := style_fault(type_, style):
+                    self.reading.faults["style"] = fault
             else:
                 self._fault("structure", "Close the placeholder with }")
         type_ = number_type(style) if type_ == "number" else type_
@@ -76,8 +78,8 @@ class _Parser:
             inner: list[Selector] = []
             previous, ended_by = bound, self.read_part(depth + 1, inner)
             end = self.position - len(ended_by)
-            if _has_bare_limit_sign(self.text, limit.end(), end, inner):
-                self._fault("structure", "Part the variants of the choice with |, and quote any other #, < or ≤")
+            if not inner:
+                self._check_variant(self.text[limit.end() : end])
             key = "other" if ended_by == "}" else f"{'>' if bound[1] else '='}{limit[1]}"
             branches[key] = Branch(limit.end(), end, inner)
         if ended_by == "}":
@@ -85,6 +87,9 @@ class _Parser:
         else:
             self._fault("structure", "Write the choice as {0,choice,0#none|1#one|1<many}")
 
-
-def _has_bare_limit_sign(text: str, start: int, end: int, inner: list[Selector]) -> bool:
-    return not inner and bool(re.search("[#<≤]", re.sub(r"'[^']*+'", "", text[start:end])))
+    def _check_variant(self, variant: str) -> None:
+        if re.search("[#<≤]", re.sub(r"'[^']*+'", "", variant)):
+            self._fault("structure", "Part the variants of the choice with |, and quote any other #, < or ≤")
+        # Java reads a variant that has a placeholder twice, and takes off one layer of quoting each time.
+        if "{" in variant and "''" in variant.replace("''''", ""):
+            self._fault("apostrophe", "In a variant with a placeholder, write an apostrophe as '''' or ’")

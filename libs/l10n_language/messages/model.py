@@ -1,7 +1,7 @@
 """The one model that every syntax is read into: a text, with the places where it is code and not prose."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -76,6 +76,10 @@ class Message:
     def written(self, code: Code) -> str:
         return self.text[code.start : code.end]
 
+    def without_code(self) -> str:
+        """The text at its full length, tags included, with OBJECT over all other code."""
+        return blanked(self.text, self.codes)
+
     def scenarios(self) -> Iterator[tuple[Selector, str, Scenario]]:
         """A way to reach each variant."""
         return _scenarios(self.outer_selectors, {})
@@ -93,6 +97,20 @@ class Message:
     def length_range(self) -> tuple[int, int]:
         """Characters in the shortest and the longest choice of variants."""
         return _length_range(Branch(0, len(self.text), self.outer_selectors))
+
+
+def blanked(text: str, codes: Sequence[Code]) -> str:
+    return replaced(text, codes, lambda code: OBJECT * (code.end - code.start))
+
+
+def replaced(text: str, codes: Sequence[Code], replacement: Callable[[Code], str]) -> str:
+    parts: list[str] = []
+    position = 0
+    for code in codes:
+        parts += text[position : code.start], replacement(code)
+        position = code.end
+    parts.append(text[position:])
+    return "".join(parts)
 
 
 def _within(codes: Sequence[Code], start: int, end: int) -> Sequence[Code]:

@@ -49,11 +49,11 @@ def _expression(template: str) -> str:
     assert match
     prefix, sample, suffix = match.groups()
     if sample.isdigit():
-        name = r"\d{1,3}"
+        name = r"\d{1,3}+" if suffix else r"\d{1,3}+(?!\$|\.\df|[sdf]\b)"  # Not the start of `%1$s` or `%02d`.
     elif not suffix:
         name = r"[A-Za-z_]\w{0,63}"
     elif suffix == "}":
-        name = r"\w[\w.\-]{0,63}(?:![rsa])?(?::[^{}\s]{1,16})?"  # With Python's conversion and format.
+        name = r"(?:\w[\w.\-]{0,63})?(?:![rsa])?(?::[^{}\s]{1,16})?"  # With Python's conversion and format.
     else:
         name = r"\w[\w.\-]{0,63}?"
     return _marks(prefix) + name + _marks(suffix)

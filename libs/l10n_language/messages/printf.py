@@ -8,7 +8,7 @@ from l10n_language.messages.model import Code, Reading
 _TOKEN = re.compile(
     r"""
     %(?:
-        (?P<escape>%|n(?![a-z]))
+        (?P<escape>%|n(?![a-z_)]))
       | (?P<position>[1-9]\d{0,2}\$)? \#@ (?P<variable>\w++) @
       | (?: (?P<index>[1-9]\d{0,2})\$ | \( (?P<name>[^()%\n]++) \) | (?P<previous><) )?
         (?P<flags>[-+\#0,']*+) (?P<width>\d{1,3}|\*)? (?P<precision>\.(?:\d{1,3}|\*))?
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 _PERCENTAGE = re.compile(r"(?<=\d)%[-,']?[a-z]{2}|%[0-9A-F]{2}(?<!%\d[XE])")  # `50%ige`, and `%2F` in a URL.
 _DATE_FIELD = re.compile(r"%-?[YymbBaAHIMp](?![A-Za-z])")
 _NOT_A_DATE_FIELD = re.compile(r"%(?:[s@(]|\d\$)")
+_ONE_DIGIT = frozenset("123456789")
 _FLAGS_REFUSED = {"s": "+#0,'", "S": "+#0,'", "@": "+#0,'", "c": "+#0,'", "d": "#"}
 
 
@@ -28,7 +29,7 @@ def read(text: str) -> Reading:
     if _DATE_FIELD.search(text) and not _NOT_A_DATE_FIELD.search(text):
         reading.faults["percent"] = "Write a percent sign as %%, and each placeholder as the source does."
         return reading
-    unnumbered, numbered, name = 0, False, "1"
+    unnumbered, numbered, name = 0, 0, ""
     for match in _TOKEN.finditer(text):
         start, end = match.span()
         if escape := match["escape"]:
@@ -38,12 +39,17 @@ def read(text: str) -> Reading:
             reading.codes.append(Code(start, end, "placeholder", variable, "variable"))
         elif (type_ := match["type"]) and not _is_prose(match):
             if match["index"] or match["name"]:
-                name, numbered = match["index"] or match["name"], True
+                name, numbered = match["index"] or match["name"], max(numbered, int(match["index"] or 1))
             elif not match["previous"]:
                 unnumbered += 1
-                name = str(unnumbered)
-            if _is_refused(type_, match["flags"], match["width"], match["precision"]):
+                name = str(numbered + unnumbered)  # A stringsdict's form takes its own count so: `%1$@ and %d more`.
+            if not name or _is_refused(type_, match["flags"], match["width"], match["precision"]):
                 reading.faults.setdefault("flag", f"Write {match[0][:40]} with the flags that the source has.")
+            elif match["width"] in _ONE_DIGIT and not (
+                match["flags"] or match["index"] or match["name"] or match["precision"]
+            ):
+                advice = f"{match[0]} pads the next argument. Write %{match['width']}${type_} to name an argument."
+                reading.faults.setdefault("width", advice)
             stars = "*" * match[0].count("*")  # Each takes an argument of its own.
             reading.codes.append(Code(start, end, "placeholder", name, stars + type_))
         else:

@@ -1,14 +1,24 @@
 """The syntaxes, and how a text in any of them becomes a Message."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from l10n_language.messages import chrome, i18next, icu, java, printf, ruby, vue
 from l10n_language.messages.markup import find_tags
-from l10n_language.messages.model import OBJECT, VARIANT_BREAK, Code, Message, Reading, Selector, all_selectors
+from l10n_language.messages.model import (
+    OBJECT,
+    VARIANT_BREAK,
+    Code,
+    Message,
+    Reading,
+    Selector,
+    all_selectors,
+    blanked,
+    replaced,
+)
 from l10n_language.messages.patterns import compiled_pattern
 
 
@@ -60,7 +70,7 @@ def message_parser(syntax: Syntax) -> Callable[[str], Message]:
         own_codes = [_own_placeholder(match) for match in own.finditer(text)] if own else []
         if not own_codes:
             return _message(text, read(text))
-        reading = read(_blanked(text, own_codes))
+        reading = read(blanked(text, own_codes))
         reading.codes = list(outermost(reading.codes + own_codes))
         return _message(text, reading)
 
@@ -80,11 +90,11 @@ def _message(text: str, reading: Reading) -> Message:
         message.selectors = list(all_selectors(reading.selectors))
         codes = sorted([*codes, *(code for selector in message.selectors for code in _structure(selector))])
     message.codes = codes
-    if "<" in text and (tags := find_tags(_blanked(text, codes))):
+    if "<" in text and (tags := find_tags(message.without_code())):
         message.tags = tags
         codes = list(outermost(codes + tags))
     if codes:
-        message.prose = _replaced(text, codes, _as_prose)
+        message.prose = replaced(text, codes, _as_prose)
     return message
 
 
@@ -113,17 +123,3 @@ def _as_prose(code: Code) -> str:
     if code.kind == "structure":
         return VARIANT_BREAK
     return " " if code.name in _BREAKING_TAGS else ""
-
-
-def _blanked(text: str, codes: Sequence[Code]) -> str:
-    return _replaced(text, codes, lambda code: OBJECT * (code.end - code.start))
-
-
-def _replaced(text: str, codes: Sequence[Code], replacement: Callable[[Code], str]) -> str:
-    parts: list[str] = []
-    position = 0
-    for code in codes:
-        parts += text[position : code.start], replacement(code)
-        position = code.end
-    parts.append(text[position:])
-    return "".join(parts)

@@ -6,9 +6,9 @@ from l10n_language.messages.model import Branch, Code, Reading, Selector
 
 _TOKEN = re.compile(
     r"""
-    \{ [ \n]*+ (?: (?P<name>[A-Za-z_][\w$\-]*+|-?\d++) | '(?P<literal>(?:[^'\\\n{]|\\.|\{(?![ \n]*+'.))*+)' ) [ \n]*+ \}
+    \{ [ \n]*+ (?: (?P<name>[A-Za-z_][\w$\-]*+|-?\d++) | '(?P<literal>(?:[^'\\\n]|\\[\\'uU]){0,200}+)' ) [ \n]*+ \}
     | @ (?:\.[A-Za-z]++)? : (?P<key> \{[^{}]++\} | \([\w.\-]++\) | [^\s{}@|()]++ )
-    | [{}@|]
+    | \\[{}@|] | [{}@|]
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -29,6 +29,9 @@ def read(text: str) -> Reading:
             reading.codes.append(Code(*match.span(), "reference", key.strip("{}()' ")))
         elif (literal := match["literal"]) is not None:
             reading.codes.append(Code(*match.span(), "escape", literal))
+        elif match[0][0] == "\\":  # An escape only in the newest releases.
+            reading.codes.append(Code(*match.span(), "escape", match[0][1]))
+            reading.faults.setdefault("backslash", f"Remove the backslash at character {match.start() + 1}.")
         elif match[0] == "|":
             pipes.append(match.start())
         else:

@@ -23,8 +23,7 @@ def built_in_counts(comparison: Comparison, source: Message) -> set[str]:
 
 def count_names(comparison: Comparison, source: Message, target: Message) -> set[str]:
     names = {selector.name for selector in (*source.selectors, *target.selectors) if selector.kind != "select"}
-    has_pipes = any(selector.kind == "pipes" for selector in (*source.selectors[:1], *target.selectors[:1]))
-    if comparison.is_plural or has_pipes:
+    if comparison.is_plural or any(selector.kind == "pipes" for selector in target.selectors[:1]):
         names.update(_count_of_forms(comparison))
     return names
 
@@ -37,9 +36,11 @@ def _count_of_forms(comparison: Comparison) -> list[str]:
         return built_in
     singular = comparison.sources.get("one", other)
     in_singular = {code.name for code in singular.shown(singular.placeholders, {"n": "one"})}
-    return (
-        [name for name in types if name not in in_singular]
-        or [name for name in types if is_named_like_a_count(name)]
-        or [name for name, type_ in types.items() if _INTEGER_TYPE.fullmatch(type_)]
-        or [name for name in types if name.isdigit() and len(types) == 1]
-    )[:1]
+    # A name that only the plural has is a sign too, but a weak one beside a second name.
+    signs = {
+        name: 3 * (is_named_like_a_count(name) or bool(_INTEGER_TYPE.fullmatch(type_)))
+        + 2 * (name not in in_singular)
+        + (name.isdigit() and len(types) == 1)
+        for name, type_ in types.items()
+    }
+    return [max(signs, key=signs.__getitem__)] if any(signs.values()) else []

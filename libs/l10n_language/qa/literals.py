@@ -13,6 +13,7 @@ ADDRESS = re.compile(
 _HAS_DIGIT = re.compile(r"\d").search
 _NUMBER = re.compile(r"\d++(?:[.,٫]\d++)*+")
 _GROUPING = re.compile(r"(?<=\d)(?:[,.'’٬ \xa0\u202f\u2009](?=\d{3}(?!\d))|,(?=\d\d,\d))")
+_SAID_IN_WORDS = re.compile(r"\b(?:\d|1[0-2])(?:st|nd|rd|th|FA)\b")
 _SPELT_OUT_UP_TO = 12  # Languages differ on whether small numbers and months are words or digits.
 
 
@@ -43,7 +44,7 @@ def _addresses(text: str) -> dict[str, str]:
 
 def _numbers(message: Message) -> dict[str, str]:
     """Each number in a form that is the same in every locale, and as it is shown."""
-    prose = _GROUPING.sub("", ADDRESS.sub(" ", message.prose))
+    prose = _GROUPING.sub("", _SAID_IN_WORDS.sub(" ", ADDRESS.sub(" ", message.prose)))
     return {
         "".join(str(unicodedata.decimal(sign, ".")) for sign in number).lstrip("0") or "0": number
         for number in _NUMBER.findall(prose)

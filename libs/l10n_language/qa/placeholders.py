@@ -1,11 +1,12 @@
 """Q01 to Q04: the translation runs in the app, with the arguments that the app passes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from l10n_language.messages.model import UNKNOWN_TYPE, Code, Message
 from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
 from l10n_language.qa.counts import built_in_counts, count_names, is_named_like_a_count
+from l10n_language.qa.debris import broken_placeholders
 from l10n_language.values import CATEGORIES
 
 _COUNTING = {"plural", "selectordinal", "choice"}
@@ -13,22 +14,24 @@ _COUNTING = {"plural", "selectordinal", "choice"}
 _STANDS_FOR = {
     "": {"number", "select", *_COUNTING},
     "number": _COUNTING,
-    "plural": {"", "number", "percent", "currency"},
+    "plural": {"", "number", "amount"},
     "selectordinal": {"", "number"},
-    "choice": {"", "number", "percent", "currency"},
+    "choice": {"", "number", "amount"},
 }
 _PLURAL_SUFFIX = re.compile(rf"_(?:{'|'.join(CATEGORIES)}|plural)$")
 
 
 def syntax(comparison: Comparison) -> str | None:
-    for category, _, target in comparison.forms:
+    for category, source, target in comparison.forms:
         if not target.faults:
+            if source.placeholders and (broken := broken_placeholders(source, target, category)):
+                return in_form(category, f"Write {listed(_written(source, code) for code in broken)} in full.")
             continue
         sources = comparison.sources.values()
-        if not (comparison.rules.syntax.always_formatted or any(source.formatted for source in sources)):
+        if not (comparison.rules.syntax.always_formatted or any(form.formatted for form in sources)):
             continue
         for kind, advice in target.faults.items():
-            if not any(kind in source.faults or "structure" in source.faults for source in sources):
+            if not any(kind in form.faults or "structure" in form.faults for form in sources):
                 return in_form(category, advice)
     return None
 
@@ -43,11 +46,12 @@ def placeholder_missing(comparison: Comparison) -> str | None:
 
 
 def _missing(comparison: Comparison, source: Message, target: Message) -> str | None:
+    if references := _references_only_in(source, target):
+        return f"Add {listed(references)}."
     anywhere = {name for name, _, _ in _arguments(target)}
     if not (source.selectors or target.selectors) and all(code.name in anywhere for code in source.placeholders):
         return None
     excused = count_names(comparison, source, target)
-    excused.update(name for name, type_, _ in _arguments(target) if type_ == UNKNOWN_TYPE)
     for scenario in scenarios(source, target):
         printed = {code.name for code in target.shown(target.placeholders, scenario)}
         lost = [code for code in source.shown(source.placeholders, scenario) if code.name not in printed]
@@ -74,24 +78,22 @@ def placeholder_unknown(comparison: Comparison) -> str | None:
         unknown = []
         for name, type_, written in _arguments(target):
             if (types := known.get(name)) is None:
-                if name not in built_in_counts(comparison, source):
+                if name not in built_in_counts(comparison, source) or type_ not in ("", "number", "d"):
                     unknown.append(written)
             elif type_ not in types and not _fits(name, type_, set(types)):
                 advice = f"{listed([written])} changes the type of {listed(types.values())}."
                 reorder = " To reorder placeholders, number them, as in %2$d." if written[0] == "%" else ""
                 return in_form(category, f"{advice} Keep the source's type.{reorder if len(known) > 1 else ''}")
-        if unknown := unknown or _changed_references(source, target):
+        if unknown := unknown + _references_only_in(target, source):
             return in_form(category, f"Remove {listed(unknown)}, or use the source's name: the app does not pass it.")
     return None
 
 
 def _arguments(message: Message) -> Iterator[tuple[str, str, str]]:
     """The name, type and spelling of everything that the message takes from the app."""
-    for code in message.codes:
-        if code.kind == "placeholder" and code.type != "count":
-            yield code.name, code.type, message.text[code.start : code.end]
-        elif code.kind == "reference":
-            yield from ((name, UNKNOWN_TYPE, name) for name in code.type.split())
+    for start, end, _, name, type_ in message.placeholders:
+        if type_ != "count":
+            yield name, type_, message.text[start:end]
     for selector in message.selectors:
         if selector.kind != "pipes":
             yield selector.name, selector.kind, f"{{{selector.name}, {selector.kind}}}"
@@ -106,21 +108,20 @@ def _fits(name: str, type_: str, source_types: set[str]) -> bool:
         return True
     if type_ == "number" and "" in source_types and is_named_like_a_count(name):
         return True
-    return not source_types.isdisjoint(_STANDS_FOR.get(type_, ()))
+    return any(known.partition(" ")[0] in _STANDS_FOR.get(type_, ()) for known in source_types)
 
 
-def _changed_references(source: Message, target: Message) -> list[str]:
-    """Grammar may need the words in place of a reference. But a key put in place of the source's is likely a typo."""
-    if not (used := _references(target.codes)):
+def _references(message: Message) -> dict[str, str]:
+    """By key and the placeholders passed on. Grammar may call for another plural suffix, so that is left out."""
+    references = (code for code in message.codes if code.kind == "reference")
+    return {f"{_PLURAL_SUFFIX.sub('', code.name)} {code.type}": message.written(code) for code in references}
+
+
+def _references_only_in(message: Message, other: Message) -> list[str]:
+    if len(message.codes) == len(message.placeholders):
         return []
-    given = _references(source.codes)
-    if given.keys() <= used.keys():
-        return []
-    return [target.written(code) for key, code in used.items() if key not in given]
-
-
-def _references(codes: Sequence[Code]) -> dict[str, Code]:
-    return {_PLURAL_SUFFIX.sub("", code.name): code for code in codes if code.kind == "reference"}
+    shared = _references(other)
+    return [written for key, written in _references(message).items() if key not in shared]
 
 
 def variants(comparison: Comparison) -> str | None:
