@@ -89,12 +89,13 @@ def answers(ask):
 
 
 def write_in_turn(log, count):
-    """Requests to the API, each followed by a commit in the next producer. Returns the targets, in order."""
+    """Rounds of requests to two services and a commit in the next producer. Returns the targets, in order."""
     targets = []
     with ExitStack() as open_calls:
         calls = cycle([open_calls.enter_context(producer(log.stack, log.tenant_id, name)) for name in PRODUCERS])
         for _ in range(count):
             targets.append(ok(log.api.post("/v1/service-accounts", json={"label": uuid.uuid4().hex}), 201)["id"])
+            targets.append(log.api.new_workspace())
             targets.append(str(uuid.uuid4()))
             with next(calls).transaction() as tx:
                 tx.audit("test", "thing", targets[-1])
