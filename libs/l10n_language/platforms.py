@@ -42,6 +42,14 @@ def read_locale(spelt: str) -> Locale | None:
         return None
 
 
+def is_named_by(locale: Locale, spelt: str) -> bool:
+    """Whether a file that calls itself `spelt` is in this locale. Either may leave the region out."""
+    named = read_locale(spelt)
+    if named is None or named.script != locale.script or (named.region and locale.region not in ("", named.region)):
+        return False
+    return named.language == locale.language or {named.language, locale.language} in ({"no", "nb"}, {"tl", "fil"})
+
+
 def spell_locale(locale: Locale, spelling: Spelling) -> str:
     language, *rest = locale.content_form.split("-")
     script = rest[0] if rest and rest[0] == locale.script else ""

@@ -2,7 +2,7 @@
 
 import re
 
-_NOT_IN_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def is_storable(text: str) -> bool:
@@ -20,7 +20,7 @@ def why_unrepresentable(kind: str, text: str, source: str | None = None) -> str 
     """
     if not is_storable(text):
         return "A text cannot hold U+0000 or half of a surrogate pair."
-    if kind == "ios-stringsdict" and _NOT_IN_XML.search(text):
+    if kind == "ios-stringsdict" and NOT_IN_XML.search(text):
         return "An XML property list cannot hold control characters other than tabs and line breaks."
     if kind == "po":
         if not text:

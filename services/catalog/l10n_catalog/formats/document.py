@@ -44,6 +44,8 @@ class Document:
         if omit:
             for nodes in renderer.omitted(self.units, missing, keep_lists=file.keeps_empty_branches).values():
                 renderer.remove(nodes, prune=not file.keeps_empty_branches)
+            settings = {identity.partition(".")[0] for identity in own_values or ()}
+            renderer.remove((node for node in file.omitted_always() if node.key not in settings), prune=False)
         file.localize(renderer.splicer, locale)
         return file.encode("".join(pieces(file.text, renderer.splicer.finish(), 0, len(file.text))))
 

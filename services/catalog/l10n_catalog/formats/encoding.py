@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from l10n_catalog.formats.refusals import refusal
 
+JAVA_ESCAPES = "l10n-java-escapes"  # A codec error handler.
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -50,3 +51,22 @@ def _character_set(declared: str) -> str:
     if not name.startswith(_CHARACTER_SETS) or name == "utf-8-sig":
         raise refusal("encoding_invalid", "The file declares an encoding that it cannot be in. Save it as UTF-8.")
     return name
+
+
+def java_escapes(text: str) -> str:
+    """Each UTF-16 code unit as \\uXXXX."""
+    return "\\u" + text.encode("utf-16-be").hex(" ", 2).upper().replace(" ", "\\u")
+
+
+def join_surrogates(text: str) -> str:
+    """Makes one character of each pair that two escapes spelt."""
+    return text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+
+
+def _escape_for_java(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return java_escapes(error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(JAVA_ESCAPES, _escape_for_java)

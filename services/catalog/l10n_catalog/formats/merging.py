@@ -38,10 +38,14 @@ def merge(file: TranslatedFile, translations: Mapping[str, Value], fuzzy: Collec
         try:
             current = read_translation(file.source, content, file.locale)
         except UnprocessableError:
-            detail = "New strings cannot be added in this file's layout. Export the file instead."
-            raise file.file.refuse("unsupported_construct", detail, 0) from None
+            raise _unfit(file) from None
         if not (pending := _differences(current, translations)):
             break
+    if any(
+        current.values.get(identity) != value and identity not in translations and not file.places[identity].borrowed
+        for identity, value in file.values.items()
+    ):
+        raise _unfit(file)
     skipped = set(pending)
     written = [unit.identity for unit in wanted if unit not in skipped]
     return Merged(
@@ -50,6 +54,11 @@ def merge(file: TranslatedFile, translations: Mapping[str, Value], fuzzy: Collec
         added=[identity for identity in written if identity not in file.values],
         skipped=[unit.identity for unit in pending],
     )
+
+
+def _unfit(file: TranslatedFile) -> UnprocessableError:
+    detail = "Strings cannot be added safely in this file's layout. Export the file instead."
+    return file.file.refuse("unsupported_construct", detail, 0)
 
 
 def _differences(file: TranslatedFile, translations: Mapping[str, Value]) -> list[Unit]:
@@ -80,6 +89,8 @@ class _Merge:
         self.splicer = self.renderer.splicer
 
     def apply(self, units: list[Unit]) -> bytes:
+        if units:
+            self.file.prepare_merge(self.splicer, units, self.target.locale)
         absent: set[Node] = set()  # The outermost members of the source that the file lacks.
         for unit in units:
             place = self.target.places.get(unit.identity)
@@ -103,7 +114,7 @@ class _Merge:
             if not forms:
                 return False
             self.renderer.set_forms(forms, self._forms_to_write(unit, value, forms), keep_others=True)
-        self.file.mark_fuzzy(self.splicer, place.node, fuzzy=unit.identity in self.fuzzy)
+        self.renderer.mark(unit, place.node, value, self.fuzzy)
         return True
 
     def _is_editable(self, form: Node, place: Place) -> bool:
@@ -121,13 +132,10 @@ class _Merge:
 
     def _clear_fuzzy_marks(self, written: set[str]) -> None:
         """The text is the same, and has been confirmed here."""
-        for identity, attention in self.target.attention.items():
-            if (
-                attention.fuzzy
-                and identity in self.translations
-                and not (identity in self.fuzzy or identity in written)
-            ):
-                self.file.mark_fuzzy(self.splicer, self.target.places[identity].node, fuzzy=False)
+        marked = {identity for identity, attention in self.target.attention.items() if attention.fuzzy} - written
+        for unit in self.target.source.units if marked else ():
+            if unit.identity in marked and (value := self.translations.get(unit.identity)):
+                self.renderer.mark(unit, self.target.places[unit.identity].node, value, self.fuzzy)
 
     def _outermost_absent(self, node: Node) -> Node:
         while self.target.counterpart(node.parent) is None:
@@ -183,9 +191,9 @@ class _Merge:
 
     def _insert(self, node: Node, units: list[Unit], parent: Branch, beside: Node | None, *, replace: bool) -> None:
         neighbour = beside or (parent.children[0] if parent.children else None)
-        indent = self.file.own_indent(neighbour.start) if neighbour else self.file.indent_inside(parent)
+        indent = self.file.indent_of(neighbour) if neighbour else self.file.indent_inside(parent)
         for copy in self._copies(node, units):
-            member = self.file.adopt(self._reindented(copy, node, indent or ""), parent)
+            member = self.file.adopt(self._reindented(copy, node, indent), parent)
             if beside:
                 self.splicer.add_after(beside, member)
             elif replace or neighbour is None:
@@ -220,7 +228,7 @@ class _Merge:
         return ["".join(pieces(source.text, edits, node.start, end)).rstrip("\r\n")]
 
     def _reindented(self, member: str, node: Node, indent: str) -> str:
-        old = len(self.source.own_indent(node.start) or "")
+        old = len(self.source.indent_of(node))
         rescale = self.file.free_indentation
 
         def move(line: re.Match[str]) -> str:

@@ -14,9 +14,11 @@ from l10n_language.values import Forms, Value, form_of
 class Renderer:
     """Edits `file`. Texts are spelt for `writer`, which is another file when a merge copies members into it."""
 
-    def __init__(self, file: ScannedFile, locale: Locale, writer: ScannedFile | None = None) -> None:
+    def __init__(
+        self, file: ScannedFile, locale: Locale, writer: ScannedFile | None = None, splicer: Splicer | None = None
+    ) -> None:
         self.file, self.locale, self.writer = file, locale, writer or file
-        self.splicer = Splicer(file)
+        self.splicer = splicer or Splicer(file)
         self._wholes = _Wholes()
         self._categories = {ordinal: plural_categories(locale, ordinal=ordinal) for ordinal in (False, True)}
 
@@ -39,8 +41,12 @@ class Renderer:
             elif value != node.text or copying:
                 add_edit((node.value_start, node.value_end, write(node, value)))
             if self.file.has_fuzzy_marks:
-                self.file.mark_fuzzy(self.splicer, node, fuzzy=unit.identity in fuzzy)
+                self.mark(unit, node, value, fuzzy)
         return missing
+
+    def mark(self, unit: Unit, node: Node, value: Value, fuzzy: Collection[str]) -> None:
+        is_fuzzy = unit.identity in fuzzy or self.file.would_break_the_build(unit, value)
+        self.file.mark_fuzzy(self.splicer, node, fuzzy=is_fuzzy)
 
     def labelled(self, unit: Unit, value: Value) -> Forms:
         """The text for each form that the locale has, by the file's label for it."""
@@ -55,7 +61,7 @@ class Renderer:
 
     def set_text(self, unit: Unit, node: Node, value: Value) -> None:
         if self.takes_forms(unit, value):
-            self.splicer.edits.append(self.file.write_forms(node, self.labelled(unit, value), self.writer))
+            self.splicer.edits.append(self.file.write_forms(node, self.labelled(unit, value)))
             return
         text = form_of(value, "other")
         for twin in node, *(twin for twin in earlier_twins(node) if twin.kind == TEXT and twin.text == node.text):
@@ -112,7 +118,8 @@ class Renderer:
             for member in node, *self.file.companions(node):
                 self.splicer.remove(member)
             parent = node.parent
-            if prune and parent is not self.file.root and self.splicer.empties(parent):
+            is_spare = prune and parent is not self.file.root and not self.file.is_needed(parent)
+            if is_spare and self.splicer.empties(parent):
                 self.remove([parent], prune=True)
 
     def entries(self, units: list[Unit], translations: Mapping[str, Value], *, omit: bool) -> Iterator[Entry]:

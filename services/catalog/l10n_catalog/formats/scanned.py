@@ -11,9 +11,9 @@ from l10n_catalog.formats.encoding import Encoding, decode
 from l10n_catalog.formats.model import Format, Unit
 from l10n_catalog.formats.refusals import Budget, refusal
 from l10n_catalog.formats.splice import Edit, Splicer
-from l10n_catalog.formats.tree import LITERAL, Branch, Node
+from l10n_catalog.formats.tree import LITERAL, TEXT, Branch, Node
 from l10n_language.locales import Locale
-from l10n_language.values import CATEGORIES, Forms
+from l10n_language.values import CATEGORIES, Forms, Value
 from l10n_runtime.errors import UnprocessableError
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -27,6 +27,7 @@ class ScannedFile(ABC):
     own_zero = False  # `zero` means exactly 0 in every language.
     forms_for_any_text = False  # A translation may have plural forms where the source has none.
     has_fuzzy_marks = False
+    amends_units = False  # It has its own `plain_name` or `complete`.
     keeps_empty_branches = False  # What `omit` empties stays, and so does a list with nothing translated.
     free_indentation: ClassVar[bool] = True  # How far lines are indented means nothing to the runtime.
     encoding_errors: ClassVar[str] = "strict"  # The codec error handler for what the file's encoding lacks.
@@ -61,6 +62,17 @@ class ScannedFile(ABC):
 
     def localize(self, splicer: Splicer, locale: Locale) -> None:  # noqa: B027
         """Edits the places where the file names its own locale."""
+
+    def complete(self, unit: Unit) -> None:  # noqa: B027
+        """Corrects a unit of the source, where the tree alone does not give its value."""
+
+    def plain_name(self, name: str) -> str:
+        """A dotted key as users know it, without what only keeps keys apart."""
+        return name
+
+    def omitted_always(self) -> list[Node]:
+        """Members that are not strings, and that `omit` leaves out all the same."""
+        return []
 
     def companions(self, node: Node) -> list[Node]:
         """The members that are left out together with this one."""
@@ -109,7 +121,7 @@ class ScannedFile(ABC):
     def form_name(self, unit: Unit, label: str) -> str:
         return f"{unit.name}.{label}"
 
-    def write_forms(self, node: Node, forms: Forms, writer: "ScannedFile") -> Edit:
+    def write_forms(self, node: Node, forms: Forms) -> Edit:
         """Turns a plain text into a plural. Only for a format with `forms_for_any_text`."""
         raise NotImplementedError
 
@@ -132,8 +144,8 @@ class ScannedFile(ABC):
         return node.kind == LITERAL
 
     def can_replace(self, source_node: Node, node: Node) -> bool:
-        """Whether this value could stand in for one of the source that is not a text."""
-        return True
+        """Whether this value could stand in for a setting of the source. Words could not: nobody would review them."""
+        return node.kind != TEXT or not any(map(str.isalpha, node.text))
 
     def last_of_group(self, node: Node) -> Node:
         """The member after which something new may go without parting `node` from what belongs with it."""
@@ -148,6 +160,13 @@ class ScannedFile(ABC):
 
     def is_fuzzy(self, node: Node) -> bool:
         return False
+
+    def would_break_the_build(self, unit: Unit, value: Value) -> bool:
+        """Such a translation is written as fuzzy, so that the others still compile."""
+        return False
+
+    def prepare_merge(self, splicer: Splicer, units: list[Unit], locale: Locale) -> None:  # noqa: B027
+        """Edits whatever else must change for these units to be written into this translated file."""
 
     def mark_fuzzy(self, splicer: Splicer, node: Node, *, fuzzy: bool) -> None:  # noqa: B027
         """Marks a unit's member as needing attention, or not, where the format can."""
@@ -166,6 +185,9 @@ class ScannedFile(ABC):
             window[len(before) :] if before.endswith(("\n", "\r")) or (not before and offset == len(window)) else None
         )
 
+    def indent_of(self, node: Node) -> str:
+        return self.own_indent(node.start) or ""
+
     def gap_before(self, node: Node) -> str:
         """The space that sets a new member apart from its neighbour `node`."""
         indent = self.own_indent(node.start)
@@ -179,16 +201,23 @@ class ScannedFile(ABC):
 
     def indent_inside(self, branch: Branch) -> str:
         """The indentation for the members of a branch that has none yet."""
-        return (self.own_indent(branch.start) or "") + self.indent_step
+        if branch.end == 0:  # The file is a plain list of lines.
+            return ""
+        return self.indent_of(branch) + self.indent_step
 
     @cached_property
     def indent_step(self) -> str:
-        return (self.own_indent(self.root.children[0].start) if self.root.children else "") or "  "
+        inner = self.indent_of(self.root.children[0]) if self.root.children else ""
+        return inner.removeprefix(self.indent_of(self.root)) or "  "
 
     def fill(self, branch: Branch, members: list[str]) -> Edit:
         """Puts the first members into an empty branch. The default is for a file that is a plain list of lines."""
         opening = self.newline if self.text and not self.text.endswith(("\n", "\r")) else ""
         return len(self.text), len(self.text), opening + "".join(member + self.newline for member in members)
+
+    def emptied(self, branch: Branch) -> Edit | None:
+        """What replaces a branch that stays though all its lines go, where just removing them would not do."""
+        return None
 
     def line_of(self, node: Node) -> int:
         return bisect_right(self._line_starts, node.start)

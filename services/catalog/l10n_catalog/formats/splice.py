@@ -65,6 +65,8 @@ class Splicer:
                     self.edits.append(self.file.fill(branch, run.added))
                 elif branch.commas:
                     self.edits.append(self._between_commas(branch, run))
+                elif self.empties(branch) and (edit := self.file.emptied(branch)):
+                    self.edits.append(edit)
                 else:
                     self.edits.extend(self._on_lines(run))
         self._changes = {}

@@ -191,7 +191,7 @@ class TranslatedFile:
                 if reason is None or (reason is Unused.UNKNOWN_KEY and self._lends_a_used_value(node)):
                     self.used += 1
                 else:
-                    name = (prefix + node.key).encode(errors="replace").decode().replace("\0", "?")
+                    name = self.file.plain_name(prefix + node.key).encode(errors="replace").decode().replace("\0", "?")
                     self.unused.append(UnusedEntry(reason, name, self.file.line_of(node)))
 
     def _lends_a_used_value(self, node: Node) -> bool:

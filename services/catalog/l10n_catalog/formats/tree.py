@@ -12,6 +12,7 @@ METADATA: Final = 3  # Belongs to the format, and is neither a string nor a valu
 MAP: Final = 4
 LIST: Final = 5
 
+MAX_CONTEXT_LENGTH = 2000
 _ESCAPE_OR_DOT = re.compile(r"\\(.)|\.", re.DOTALL)
 
 
@@ -109,3 +110,18 @@ def find(root: Branch, identity: str) -> Node | None:
     for key in _ESCAPE_OR_DOT.sub(lambda found: found[1] or "\0", identity).split("\0"):
         node = node.members.get(key) if isinstance(node, Branch) else None
     return node
+
+
+def as_context(notes: list[str]) -> str:
+    """Descriptions and comments as one text, without the indentation that the file gave their lines."""
+    text = "\n".join(notes).strip()[:MAX_CONTEXT_LENGTH]
+    return "\n".join(filter(None, map(str.strip, text.splitlines()))) if "\n" in text else text.rstrip()
+
+
+def comment_above(gap: str, markers: str) -> str:
+    """The comment lines that stand directly above a member, given the text between it and the one before."""
+    lines = gap[-4 * MAX_CONTEXT_LENGTH :].replace("\r\n", "\n").split("\n")[1:-1]
+    first = len(lines)
+    while first and lines[first - 1].lstrip().startswith(tuple(markers)):
+        first -= 1
+    return as_context([line.lstrip().lstrip(markers) for line in lines[first:]])

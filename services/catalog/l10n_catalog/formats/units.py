@@ -35,6 +35,10 @@ def collect_units(file: ScannedFile) -> list[Unit]:
     if len(units) > refusals.MAX_UNITS:
         detail = f"A file has at most {refusals.MAX_UNITS:,} strings. Split it."
         raise file.refuse("too_many_units", detail, units[refusals.MAX_UNITS].node.start)
+    if file.amends_units:
+        for unit in units:
+            unit.path = unit.name = file.plain_name(unit.name)
+            file.complete(unit)
     _check_texts(file, units)
     _make_paths_distinct(units)
     return units
@@ -132,7 +136,7 @@ def _make_paths_distinct(units: list[Unit]) -> None:
         if unit.path and (uses[unit.path] == 1 or (unit.identity == unit.path and unit.path not in kept)):
             kept.add(unit.path)
             continue
-        path = unit.identity or '""'
+        path = unit.identity.replace("\x04", "|") or '""'  # U+0004 ends a PO context.
         while path in taken:
             path += "~"
         unit.path = path

@@ -51,7 +51,7 @@ class JsonBase(ScannedFile):
         return f"[{', '.join(filter(None, items))}]" if node.kind == LIST and all(items) else None
 
     def fill(self, branch: Branch, members: list[str]) -> Edit:
-        gap, closing = self.newline + self.indent_inside(branch), self.newline + (self.own_indent(branch.start) or "")
+        gap, closing = self.newline + self.indent_inside(branch), self.newline + self.indent_of(branch)
         return branch.value_start + 1, branch.value_end - 1, gap + ("," + gap).join(members) + closing
 
 
