@@ -1,0 +1,150 @@
+"""Who may call each route. test_permission_table.py fails for any route that has no row here.
+
+To add a route, add one line to ROWS, beside those of its feature:
+
+    Row("PUT /v1/projects/{project_id}/style", MANAGE, query={"locale": "de"}, json={"register": "formal"}),
+
+- The second argument is one of the sets of templates below. They are written out from the documented rules, and
+  never imported from the product.
+- Give just enough `query`, `json`, `content` and `headers` for the request to reach its permission check. Those who
+  are allowed may then get a refusal such as 409, 422 or 503; all others must get 403.
+- Each `{name}` in the path, the query or the JSON is an attribute of `World` (world.py). A new kind of id needs one.
+- A route whose permission depends on the request gets a row for each case.
+"""
+
+from dataclasses import dataclass, field
+
+ORG_ADMIN = {"org_admin"}
+AUDIT_READ = ORG_ADMIN | {"org_auditor"}
+USAGE_READ = ORG_ADMIN | {"org_billing"}
+MEMBERS_MANAGE = ORG_ADMIN | {"member_manager"}
+WORKSPACE_ADMIN = ORG_ADMIN | {"ws_admin"}
+MANAGE = WORKSPACE_ADMIN | {"project_manager"}
+APPROVE = MANAGE | {"approver"}
+REVIEW = APPROVE | {"reviewer"}
+TRANSLATE = REVIEW | {"translator"}
+FILES_WRITE = MANAGE | {"ci", "push"}
+JOBS_RUN = MANAGE | {"ci", "runner"}
+GLOSSARY_WRITE = MANAGE | {"terminologist"}
+RELEASE = MANAGE | {"publisher"}
+# `{locale}` is "de".
+EXPORT = TRANSLATE | {"ci", "build", "publisher", "approver of French"}
+READ = EXPORT | {"viewer", "push", "runner", "terminologist"}
+# Any valid credential; a signed-in member but no API key; no credential at all.
+AUTHENTICATED, SESSION, PUBLIC = "authenticated", "session", "public"
+
+
+@dataclass(frozen=True)
+class Row:
+    route: str
+    allowed: set | str
+    query: dict = field(default_factory=dict)
+    json: object = None
+    content: bytes | None = None  # Sent as application/octet-stream, unless `headers` says otherwise.
+    headers: dict = field(default_factory=dict)
+
+
+P = "/v1/projects/{project_id}"
+FILE = P + "/files/{file_id}"
+TRANSLATION = "/v1/keys/{key_id}/translations/{locale}"
+ACCOUNT = "/v1/service-accounts/{service_account_id}"
+NEW_PROJECT = {"workspace_id": "{workspace_id}", "slug": "new", "name": "New", "source_locale": "en"}
+NEW_GRANT = {"principal_id": "{grantee_id}", "template": "viewer", "scope": {"project_id": "{project_id}"}}
+
+# fmt: off
+ROWS = [
+    # Platform
+    *(Row(f"{verb} {path}", PUBLIC) for verb in ("GET", "HEAD") for path in ("/healthz", "/readyz", "/openapi.json")),
+
+    # Sessions
+    Row("GET /auth/login", PUBLIC),
+    Row("GET /auth/callback", PUBLIC),
+    Row("GET /auth/link", PUBLIC),
+    Row("POST /auth/link", PUBLIC),
+    Row("GET /auth/logged-out", PUBLIC),
+    Row("POST /auth/backchannel-logout", PUBLIC),
+    Row("GET /auth/tenants", SESSION),
+    Row("POST /auth/switch-tenant", SESSION, json={"tenant_id": "{tenant_id}"}),
+    Row("POST /auth/logout", SESSION),
+
+    # Members, service accounts, grants and settings
+    Row("GET /v1/me", AUTHENTICATED),
+    Row("GET /v1/members", MEMBERS_MANAGE),
+    Row("POST /v1/members", MEMBERS_MANAGE, json={"email": "new@example.com"}),
+    Row("GET /v1/members/{member_id}", MEMBERS_MANAGE),
+    Row("DELETE /v1/members/{member_id}", MEMBERS_MANAGE),
+    Row("POST /v1/members/{member_id}/erase", MEMBERS_MANAGE),
+    Row("GET /v1/service-accounts", MEMBERS_MANAGE),
+    Row("POST /v1/service-accounts", MEMBERS_MANAGE, json={"label": "new"}),
+    Row(f"GET {ACCOUNT}", MEMBERS_MANAGE),
+    Row(f"DELETE {ACCOUNT}", MEMBERS_MANAGE),
+    Row(f"GET {ACCOUNT}/keys", MEMBERS_MANAGE),
+    Row(f"POST {ACCOUNT}/keys", MEMBERS_MANAGE),
+    Row("DELETE /v1/service-accounts/{key_holder_id}/keys/{api_key_id}", MEMBERS_MANAGE),
+    Row("GET /v1/grants", MEMBERS_MANAGE),
+    Row("POST /v1/grants", WORKSPACE_ADMIN, json=NEW_GRANT),
+    Row("POST /v1/grants", MEMBERS_MANAGE, json={"principal_id": "{grantee_id}", "template": "member_manager"}),
+    Row("DELETE /v1/grants/{grant_id}", WORKSPACE_ADMIN),
+    Row("GET /v1/settings", ORG_ADMIN),
+    Row("PUT /v1/settings", ORG_ADMIN, json={}),
+
+    # Audit
+    Row("GET /v1/audit/events", AUDIT_READ),
+    Row("GET /v1/audit/verify", AUDIT_READ),
+    Row("GET /v1/audit/export", AUDIT_READ, query={"format": "ndjson"}),
+    Row("GET /v1/audit/keys", AUDIT_READ),
+
+    # Workspaces and projects
+    Row("GET /v1/workspaces", AUTHENTICATED),
+    Row("POST /v1/workspaces", ORG_ADMIN, json={"slug": "new", "name": "New"}),
+    Row("GET /v1/workspaces/{workspace_id}", READ | {"manager of a sibling project"}),
+    Row("PATCH /v1/workspaces/{workspace_id}", WORKSPACE_ADMIN, json={"name": "New"}),
+    Row("GET /v1/projects", AUTHENTICATED),
+    Row("POST /v1/projects", WORKSPACE_ADMIN, json=NEW_PROJECT),
+    Row(f"GET {P}", READ),
+    Row(f"PATCH {P}", MANAGE, json={"name": "New"}),
+
+    # Locales
+    Row("GET /v1/locales", AUTHENTICATED),
+    Row("POST /v1/locales/validate", AUTHENTICATED, json={"tag": "de"}),
+    Row("GET /v1/locales/{locale}/profile", AUTHENTICATED),
+    Row(f"GET {P}/locales", READ),
+    Row(f"PUT {P}/locales", MANAGE, json={"locales": ["de", "fr"]}, headers={"If-Match": '"v0"'}),
+    Row(f"GET {P}/source-locale", READ),
+    Row(f"PUT {P}/source-locale", MANAGE, json={"source_locale": "en"}, headers={"If-Match": '"s0"'}),
+
+    # Files
+    Row(f"POST {P}/files", FILES_WRITE, query={"kind": "json", "path": "new.json"}, content=b'{"a": "b"}'),
+    Row(f"GET {FILE}/export", EXPORT),
+    Row(f"GET {FILE}/imports/{{seq}}/manifest", READ),
+
+    # Translations
+    Row(f"GET {P}/keys", READ),
+    Row(f"GET {P}/translations", READ, query={"locale": "de"}),
+    Row(f"GET {TRANSLATION}", READ),
+    Row(f"PUT {TRANSLATION}", TRANSLATE, json={"text": "Hallo"}),
+    Row(f"POST {TRANSLATION}/transition", TRANSLATE, json={"action": "confirm"}),
+    Row(f"POST {TRANSLATION}/transition", REVIEW, json={"action": "review"}),
+    Row(f"POST {TRANSLATION}/transition", REVIEW, json={"action": "reject"}),
+    Row(f"POST {TRANSLATION}/transition", APPROVE, json={"action": "approve"}),
+    Row(f"POST {TRANSLATION}/transition", APPROVE, json={"action": "revoke"}),
+
+    # Releases
+    Row(f"GET {P}/releases", READ),
+    Row(f"POST {P}/releases", RELEASE),
+    Row("GET /v1/releases/{release_id}", READ),
+    Row("GET /v1/releases/{release_id}/bundle.zip", EXPORT),
+    Row("POST /v1/releases/{release_id}/withdraw", RELEASE),
+
+    # QA, glossary and style
+
+    # Approvals and policy
+
+    # Exchange
+
+    # AI and translation memory
+
+    # Receipts
+
+    # Pages
+]

@@ -1,0 +1,52 @@
+"""One tenant with one of everything that a route can name. Each thing is made when a row first asks for it.
+
+A name that ends in `_id` is an id, which another tenant must get 404 for. After a DELETE succeeds, the last id of its
+path is made anew.
+"""
+
+from functools import cached_property
+
+from tests.support.api import ok
+
+
+class World:
+    locale = "de"
+
+    def __init__(self, api):
+        self.api, self.project = api, api.new_project()
+        self.tenant_id, self.project_id, self.workspace_id = api.tenant_id, self.project.id, self.project.workspace_id
+        self.file_id = self.project.add_file({"greeting": "Hello"})
+        self.key_id = self.project.key_ids()["greeting"]
+        ok(api.translate(self.key_id, self.locale, "Hallo"))
+
+    @cached_property
+    def member_id(self):
+        return self.api.new_member()["id"]
+
+    @cached_property
+    def service_account_id(self):
+        return self.api.new_account().principal_id
+
+    @cached_property
+    def key_holder_id(self):
+        return self.api.new_account().principal_id
+
+    @cached_property
+    def api_key_id(self):
+        return ok(self.api.post(f"/v1/service-accounts/{self.key_holder_id}/keys"))["key_id"]
+
+    @cached_property
+    def grantee_id(self):
+        return self.api.new_member()["id"]
+
+    @cached_property
+    def grant_id(self):
+        return ok(self.api.grant(self.grantee_id, "viewer", project_id=self.project_id))["id"]
+
+    @cached_property
+    def seq(self):
+        return next(event["seq"] for event in self.api.events() if event["target_id"] == self.file_id)
+
+    @cached_property
+    def release_id(self):
+        return ok(self.api.post(f"{self.project.url}/releases"))["id"]
