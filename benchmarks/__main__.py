@@ -8,6 +8,7 @@ from benchmarks.bench import Bench
 NAMES = [
     "main_job",
     "audit",
+    "qa",
 ]
 
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")

@@ -1,5 +1,7 @@
 """Q09 to Q11: the project's terms."""
 
+from functools import lru_cache
+
 from l10n_language.qa.comparison import Comparison, in_form, listed
 from l10n_language.qa.terms import folded, normalized
 
@@ -19,7 +21,12 @@ def glossary_term(comparison: Comparison) -> str | None:
 
 def _is_used(term: str, prose: str) -> bool:
     """Words inflect and join into compounds, so the stem of each is enough."""
-    return all(_stem(word) in prose for word in folded(term).split())
+    return all(map(prose.__contains__, _stems(term)))
+
+
+@lru_cache(maxsize=8192)
+def _stems(term: str) -> tuple[str, ...]:
+    return tuple(map(_stem, folded(term).split()))
 
 
 def _stem(word: str) -> str:

@@ -47,8 +47,11 @@ def _lines(message: Message) -> int:
 
 def punctuation(comparison: Comparison) -> str | None:
     for category, source, target in comparison.forms:
-        original, translated = source.prose[-1:], target.prose[-1:]
-        if original.isalnum() and translated.isalnum():
+        original, translated = source.prose[-2:], target.prose[-2:]
+        last, own_last = original[-1:], translated[-1:]
+        if last.isalnum() and own_last.isalnum():
+            continue
+        if last == own_last and last in _ENDINGS and original[0].isalnum() and translated[0].isalnum():
             continue
         script = comparison.rules.target_locale.script
         wanted, found = _ending(source.prose, comparison.rules.source_locale.script), _ending(target.prose, script)
