@@ -94,6 +94,18 @@ class Message:
         """The parts of the text that the scenario prints."""
         return _ranges(Branch(0, len(self.text), self.outer_selectors), scenario)
 
+    def printed(self, scenario: Scenario) -> str:
+        """The selected variants with escapes resolved, and tags and placeholders as they are written."""
+        parts: list[str] = []
+        for start, end in self.ranges(scenario):
+            position = start
+            for code in _within(self.codes, start, end):
+                if code.kind == "escape":
+                    parts += self.text[position : code.start], code.name
+                    position = code.end
+            parts.append(self.text[position:end])
+        return "".join(parts)
+
     def length_range(self) -> tuple[int, int]:
         """Characters in the shortest and the longest choice of variants."""
         return _length_range(Branch(0, len(self.text), self.outer_selectors))

@@ -34,6 +34,8 @@ def read(text: str) -> Reading:
         start, end = match.span()
         if escape := match["escape"]:
             reading.codes.append(Code(start, end, "escape", "%" if escape == "%" else "\n"))
+            if escape == "n":  # A line break in Java alone: Python throws, and C writes to memory.
+                reading.faults["newline"] = "Write a real line break in place of %n."
         elif variable := match["variable"]:
             unnumbered += not match["position"]
             reading.codes.append(Code(start, end, "placeholder", variable, "variable"))

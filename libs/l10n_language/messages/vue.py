@@ -12,11 +12,16 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|U(0[0-9a-fA-F]{5})|(.))")
 _ADVICE = {
     "{": "Write the placeholder at character {} as {{name}}, or the brace as {{'{{'}}.",
     "}": "Remove the }} at character {}, or write it as {{'}}'}}.",
     "@": "Write the @ at character {} as {{'@'}}.",
 }
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    return match[3] or chr(int(match[1] or match[2], 16))
 
 
 def read(text: str) -> Reading:
@@ -28,7 +33,7 @@ def read(text: str) -> Reading:
         elif key := match["key"]:
             reading.codes.append(Code(*match.span(), "reference", key.strip("{}()' ")))
         elif (literal := match["literal"]) is not None:
-            reading.codes.append(Code(*match.span(), "escape", literal))
+            reading.codes.append(Code(*match.span(), "escape", _ESCAPE.sub(_unescaped, literal)))
         elif match[0][0] == "\\":  # An escape only in the newest releases.
             reading.codes.append(Code(*match.span(), "escape", match[0][1]))
             reading.faults.setdefault("backslash", f"Remove the backslash at character {match.start() + 1}.")

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable
 
 from l10n_language.messages.model import Message
+from l10n_language.qa.comparison import scenarios
 
-_MAY_BE_ACTIVE = re.compile(r"[<=]|[:&]\S|\]\(").search
+_MAY_BE_ACTIVE = re.compile(r"[<=]|:\S|&[#\w]|\]\(|\]:").search
 _TAG_START = re.compile(r"<[A-Za-z]")
 _ELEMENT = re.compile(
-    r"<(script|style|iframe|frame|frameset|object|embed|applet|svg|math|base|meta|form|template|portal|link(?!\s*/?>))"
-    r"(?![^\s/>])(?:[^<>]*+>(?:(?<=script>)[^<]*+)?)?",
+    r"<(script|style|iframe|frame|frameset|object|embed|applet|svg|math|base|meta|form|template|portal"
+    r"|textarea|plaintext|xmp|noscript|link(?!\s*/?>))(?![^\s/>])(?:[^<>]*+>(?:(?<=script>)[^<]*+)?)?",
     re.IGNORECASE,
 )
 _VALUE = r"""\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+)"""
@@ -27,12 +28,21 @@ _LONG_REFERENCE = re.compile(r"&#0*+([0-9]{1,8})[0-9]*+")
 
 
 def added_active_content(sources: Iterable[Message], target: Message) -> list[str]:
-    if not _MAY_BE_ACTIVE(target.text) or not (found := _active_content(target.text)):
+    if not (_MAY_BE_ACTIVE(target.text) or len(target.codes) > len(target.placeholders)):
         return []
-    for source in sources:
-        for code in _active_content(source.text):
-            found.pop(code, None)
+    if found := _in_message(target):
+        for source in sources:
+            for code in _in_message(source):
+                found.pop(code, None)
     return list(found.values())
+
+
+def _in_message(message: Message) -> dict[str, str]:
+    """Quoting or variants can split a tag that is whole once it is printed."""
+    texts = {message.text: None}
+    if len(message.codes) > len(message.placeholders):
+        texts |= dict.fromkeys(map(message.printed, scenarios(message, Message(""))))
+    return {code: name for text in texts for code, name in _active_content(text).items()}
 
 
 def _active_content(text: str) -> dict[str, str]:

@@ -10,7 +10,9 @@ from l10n_language.values import Value
 
 _MAX_LISTED = 5
 _MAX_NAME_LENGTH = 60
-_SCENARIO_BUDGET = 100_000  # Codes visited for one form. It keeps a huge message with many variants linear.
+_SCENARIO_BUDGET = (
+    100_000  # Codes, or lines of text, visited for one form. It keeps a huge message with many variants linear.
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,8 @@ def scenarios(source: Message, target: Message) -> Iterator[Scenario]:
 
 
 def scenario_limit(source: Message, target: Message) -> int:
-    return _SCENARIO_BUDGET // (len(source.codes) + len(target.codes) + len(source.tags) + len(target.tags))
+    size = sum(len(message.codes) + len(message.tags) + len(message.text) // 40 for message in (source, target))
+    return _SCENARIO_BUDGET // size
 
 
 def listed(names: Iterable[str]) -> str:

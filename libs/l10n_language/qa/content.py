@@ -2,7 +2,7 @@
 
 import re
 
-from l10n_language.qa.comparison import Comparison, in_form
+from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
@@ -20,6 +20,10 @@ def empty(comparison: Comparison) -> str | None:
                 return in_form(category, "Write a translation: the text is blank.")
         elif target.prose is not target.text and not _VISIBLE(target.prose) and _LETTER_OR_DIGIT(source.prose):
             return in_form(category, "Write a translation: there is only markup.")
+        elif target.selectors:
+            for scenario in scenarios(source, target):
+                if not _VISIBLE(target.printed(scenario)) and _LETTER_OR_DIGIT(source.printed(scenario)):
+                    return in_form(category, f"Write the variant {listed(scenario.values()) or 'other'}: it is blank.")
     return None
 
 

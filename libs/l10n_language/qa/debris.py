@@ -6,6 +6,7 @@ from l10n_language.messages.model import Code, Message
 
 _BY_A_MARK = re.compile(r"[{(%$]\s?\.?(\w++)|(?<!\w)(\w++)\s?[}$%]", re.ASCII)
 _BARE_CONVERSION = re.compile(r"(?<![\w'’])(?:\.\d)?l{0,2}[dusif@](?![\w'’.])|(?<!\w)l{1,2}[du]", re.ASCII)
+_BRACE = re.compile("[{}]").search
 _NAME = re.compile(r"\w+", re.ASCII)
 
 
@@ -18,6 +19,11 @@ def broken_placeholders(source: Message, target: Message, category: str) -> list
     if not (remains := _remains(target, bare) - _remains(source, bare)):
         return []
     return [code for code in source.placeholders if not remains.isdisjoint(_signs(source, code))]
+
+
+def has_stray_brace(source: Message, target: Message) -> bool:
+    """Such as the last of `%{name}}`, which syntaxes without quoting take for text."""
+    return bool(_BRACE(target.prose) and not _BRACE(source.prose) and _BRACE(target.without_code()))
 
 
 def _remains(message: Message, bare: bool) -> set[str]:

@@ -10,6 +10,7 @@ from l10n_language.qa.active_content import added_active_content
 from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
 
 _END_TAG_OPTIONAL = frozenset({"html", "body", "p", "li", "dd", "dt", "td", "th", "tr"})
+_LINK = "a href"
 _ATTRIBUTES = re.compile(r"""(?:[^\s"'=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'“”„«»‘’]++))?[\s,;]*+)*+""")
 _TAG_REMNANT = re.compile(r"<\s*+/?\s*+([\w:.\-]++)|(?<![\w:.\-])([\w:.\-]++)\s*+/?>")
 
@@ -18,6 +19,8 @@ def markup(comparison: Comparison) -> str | None:
     for category, source, target in comparison.forms:
         if added := added_active_content(comparison.sources.values(), target):
             return in_form(category, f"Remove {listed(added)}: it can run code, and the source does not have it.")
+        if "<!--" in target.text and "-->" not in target.text.rpartition("<!--")[2] and "<!--" not in source.text:
+            return in_form(category, "Remove the <!--: it hides the rest of the page.")
         if (source.tags or target.tags) and (advice := _tag_fault(comparison, source, target)):
             return in_form(category, advice)
     return None
@@ -34,9 +37,9 @@ def _tag_fault(comparison: Comparison, source: Message, target: Message) -> str 
         if advice := _unbalanced(given, used, in_source):
             return advice
         wanted, present = _components(given, all_are_components), _components(used, all_are_components)
-        if lost := [name for name in wanted if name not in present]:
+        if lost := [name for name in wanted - present if name != "a" or _LINK not in wanted]:
             return f"Add the source's {listed(f'<{name}>' for name in lost)}."
-        invented = [name for name in present if name not in in_source]
+        invented = [name for name in present if name not in in_source and name != _LINK]
         if invented := [name for name in invented if all_are_components or name not in HTML_ELEMENTS]:
             return f"Remove {listed(f'<{name}>' for name in invented)}: the app does not know it."
     if (malformed := _malformed(target, in_source)) and not _malformed(source, in_source):
@@ -49,12 +52,17 @@ def _is_markup(tag: Code) -> bool:
     return tag.kind != "open" or tag.name in HTML_ELEMENTS or tag.name.isdigit()
 
 
-def _components(tags: Sequence[Code], all_are_components: bool) -> dict[str, None]:
-    return dict.fromkeys(
-        tag.name
-        for tag in tags
-        if (tag.name not in FORMATTING_ELEMENTS and _is_markup(tag)) or (all_are_components and tag.kind == "close")
+def _components(tags: Sequence[Code], all_are_components: bool) -> Counter[str]:
+    """Every link counts. Other components may be merged or split, so each counts once."""
+    names = Counter(
+        {
+            tag.name: 1
+            for tag in tags
+            if (tag.name not in FORMATTING_ELEMENTS and _is_markup(tag)) or (all_are_components and tag.kind == "close")
+        }
     )
+    names.update(_LINK for tag in tags if tag.name == "a" and "href" in tag.type.lower())
+    return names
 
 
 def _unbalanced(given: Sequence[Code], used: Sequence[Code], in_source: set[str]) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from l10n_language.messages.model import UNKNOWN_TYPE, Code, Message
 from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
 from l10n_language.qa.counts import built_in_counts, count_names, is_named_like_a_count
-from l10n_language.qa.debris import broken_placeholders
+from l10n_language.qa.debris import broken_placeholders, has_stray_brace
 from l10n_language.values import CATEGORIES
 
 _COUNTING = {"plural", "selectordinal", "choice"}
@@ -26,6 +26,8 @@ def syntax(comparison: Comparison) -> str | None:
         if not target.faults:
             if source.placeholders and (broken := broken_placeholders(source, target, category)):
                 return in_form(category, f"Write {listed(_written(source, code) for code in broken)} in full.")
+            if source.placeholders and has_stray_brace(source, target):
+                return in_form(category, "Remove the brace that belongs to no placeholder.")
             continue
         sources = comparison.sources.values()
         if not (comparison.rules.syntax.always_formatted or any(form.formatted for form in sources)):
@@ -60,6 +62,10 @@ def _missing(comparison: Comparison, source: Message, target: Message) -> str | 
             return f"Add {listed(_written(source, code) for code in lost)}{where}."
     # A variant may leave out the count, but the message as a whole still has to use its argument.
     needed = {code.name for code in source.placeholders}
+    if target.selectors and not (source.selectors or comparison.is_plural):
+        printed = {code.name for code in target.placeholders}
+        if lost := [code for code in source.placeholders if code.name not in printed]:
+            return f"Print {listed(map(source.written, lost))} in the variants."
     for selector in source.selectors:
         is_needed = selector.kind == "select" or (selector.kind in _COUNTING and selector.name in needed)
         if is_needed and selector.name not in anywhere:

@@ -189,6 +189,8 @@ def test_markup_that_renders_passes(source, target):
         ('<a href="/t">Terms</a>', '<a href="/t>AGB</a>'),
         ("Hi", "<SCRIPT>go()</SCRIPT>"),
         ("Hi", "<script src=x "),
+        ("Hi", "Hallo <!--"),
+        ('<a href="/a">A</a> or <a href="/b">B</a>', '<a href="/a">A</a> oder <a>B</a>'),
         ("Hi", "<img/src=x/onerror=go()>"),
         ("Hi", '<img alt="><" onerror="go()">'),
         ("Hi", 'Hallo" onfocus="go()'),
