@@ -50,7 +50,12 @@ def detect_syntax(texts: Iterable[str], candidates: Sequence[str]) -> Syntax:
     joined = "\n".join(text for text in sample if not _ICU_VARIANTS.search(text))
     scores = {name: len(_EVIDENCE[name].findall(joined)) for name in candidates if name in _EVIDENCE}
     if "icu" in scores:
-        scores["icu"] += _VARIANTS_WEIGHT * len(_ICU_VARIANTS.findall("\n".join(sample)))
+        if variants := len(_ICU_VARIANTS.findall("\n".join(sample))):
+            scores["icu"] += _VARIANTS_WEIGHT * variants
+        elif candidates[0] == "printf" and scores["printf"]:
+            scores["icu"] = 0  # Python's two styles side by side: the braces become the file's own pattern.
+        else:
+            scores["icu"] -= scores.get("java-messageformat", 0)  # `{0}` speaks for Java, where Java is possible.
     best = max(scores, key=scores.__getitem__, default="none")
     if not scores.get(best):
         best = candidates[0] if candidates else "none"

@@ -8,6 +8,7 @@ from l10n_language.messages.styles import number_type, style_fault
 # Quoting that hides braces on purpose is an escape. Any other apostrophe vanishes, or hides a placeholder.
 _TOKEN = re.compile(r"''|'(?P<quoted>(?=[^']*[{}]|[#<≤|]')(?:(?!\{\d)[^'])++)'|['{}|]")
 _HEAD = re.compile(r"\{([0-9]{1,4})(?:,\s*+([A-Za-z]++)\s*+)?([,}])")
+_NAMED = re.compile(r"\{([^\W\d][\w.]*+)\}")
 _STYLE = re.compile(r"((?:[^'{}]++|'[^']*+')*+)\}")
 _LIMIT = re.compile(r"\s*+(-?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|∞))\s*+([#<≤])")
 
@@ -50,6 +51,9 @@ class _Parser:
         head = _HEAD.match(self.text, start)
         if not head or (head[3] == "," and not head[2]):
             self._fault("structure", "Write the placeholder as {0}, with no spaces, or quote the brace as '{'")
+            if named := _NAMED.match(self.text, start):  # Another library's, such as Bean Validation's `{max}`.
+                self.reading.codes.append(Code(*named.span(), "placeholder", named[1]))
+                self.position = named.end()
             return
         name, type_, style, self.position = str(int(head[1])), (head[2] or "").lower(), "", head.end()
         if type_ == "choice" and head[3] == "," and depth < MAX_DEPTH:

@@ -35,7 +35,7 @@ def _of_forms(comparison: Comparison) -> str | None:
         return f"Add the form {listed(absent)}."
     other = comparison.sources["other"]
     exact = {0} if "zero" in given and "zero" not in plural_categories(locale, ordinal=ordinal) else set()
-    for category, _, target in comparison.forms:
+    for category, _, target in reversed(comparison.forms):  # `other` matters most, and comes last.
         omitted = count_names(comparison, other, target) - {code.name for code in target.placeholders}
         counts = [other.written(code) for code in other.placeholders if code.name in omitted]
         if counts and (numbers := _several(locale, ordinal, category or "other", exact)):

@@ -184,6 +184,8 @@ JSON = ("i18next", "icu", "vue", "printf", "none")
         (["Hi {name}", "a car | {n} cars"], JSON, Syntax("vue")),
         (["Hi %s"], JSON, Syntax("printf")),
         (["%(a)s", "%(b)s", "Hi ${name}"], ("printf",), Syntax("printf", "${name}")),
+        (["%(a)s", "{b}", "{c}"], ("printf", "icu"), Syntax("printf", "{name}")),
+        (["{0}", "{1}", "{max}"], ("java-messageformat", "icu"), Syntax("java-messageformat")),
         (["Hi %user%"], ("ruby", "icu", "printf", "none"), Syntax("none", "%name%")),
         (["By {{ .Author }}"], ("i18next", "none"), Syntax("none", "{{ .Name }}")),
         (["%0 of %1"], ("java-messageformat", "printf", "none"), Syntax("none", "%0")),
