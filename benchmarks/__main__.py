@@ -9,6 +9,7 @@ NAMES = [
     "main_job",
     "audit",
     "qa",
+    "identity",
 ]
 
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")
