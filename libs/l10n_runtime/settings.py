@@ -10,10 +10,18 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 SERVICES = ("identity", "catalog", "workflow", "audit")
 
 
+def is_protected(url: str) -> bool:
+    """Whether nobody on the network can read or change what is sent there."""
+    parsed = HttpUrl(url)
+    return parsed.scheme == "https" or parsed.host in ("localhost", "127.0.0.1", "[::1]")
+
+
 def _origin(text: str) -> str:
     url = HttpUrl(text)
     if url.path != "/" or url.query or url.fragment or url.username:
         raise ValueError("Must be a scheme and a host, such as https://l10n.example.com")
+    if not is_protected(text):
+        raise ValueError("Must be an https URL, as browsers keep the session cookie only there and on loopback")
     return str(url).removesuffix("/")
 
 

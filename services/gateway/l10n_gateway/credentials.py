@@ -48,6 +48,10 @@ def _session(request: Request, cookie: str, named_tenant_id: str) -> Credential:
 def require_same_origin(request: Request) -> None:
     """Browsers say where a request comes from, and no page can change that. Other clients send neither header."""
     site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
-    own_origins = (None, request.state.settings.public_url, f"{request.url.scheme}://{request.headers.get('host')}")
+    own_origins = (
+        None,
+        request.state.settings.public_url,
+        f"{request.scope['scheme']}://{request.headers.get('host')}",
+    )
     if site not in (None, "same-origin", "none") or origin not in own_origins:
         raise ForbiddenError("cross_site_request", "Another site may not make changes with your session.")

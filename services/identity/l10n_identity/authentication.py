@@ -12,6 +12,8 @@ from l10n_runtime.keyring import Keyring
 from l10n_runtime.rpc_server import only_from, query
 from l10n_runtime.transaction import Call, Transaction
 
+SESSION_ENDED = "The session has ended. Sign in again."
+
 
 def _holder(session: Session, table: str, is_valid: str, parameters: dict[str, object]) -> str | None:
     """The principal whose credential this is. Its last use is written once a minute, so most calls only read."""
@@ -48,7 +50,7 @@ class AuthenticationService:
                     "expires_at > now() AND last_used_at > now() - %(idle)s",
                     {"hash": hash_of(request.session_secret), "idle": self._session_idle_time},
                 )
-                refusal = "The session has ended. Sign in again."
+                refusal = SESSION_ENDED
             return pb.AuthenticateResponse(caller_token=self._token(session, holder, refusal))
 
     @only_from("ai")

@@ -21,10 +21,11 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from l10n_identity.members import email_key
 from l10n_identity.people import Person
-from l10n_identity.settings import IdentitySettings, is_protected
+from l10n_identity.settings import IdentitySettings
 from l10n_proto.identity.v1.sessions_pb2 import LoginState
 from l10n_runtime import logs
 from l10n_runtime.errors import InvalidError, UnauthenticatedError, UnavailableError
+from l10n_runtime.settings import is_protected
 
 # No "none", and no HMAC, whose key would be a secret that others may share.
 _SIGNATURES = JWSRegistry(

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 
+from l10n_identity.authentication import SESSION_ENDED
 from l10n_identity.oidc import Provider, invalid_logout_token
 from l10n_identity.people import Person, member_for
 from l10n_identity.principals import Principal, tenant_suspended
@@ -75,7 +76,7 @@ def admit_person(tx: Transaction, person: Person, expires_at: datetime, way: str
 
 
 def _ended() -> UnauthenticatedError:
-    return UnauthenticatedError("unauthenticated", "The session has ended. Sign in again.")
+    return UnauthenticatedError("unauthenticated", SESSION_ENDED)
 
 
 def _current(call: Call, secret: str) -> _Current:

@@ -1,16 +1,10 @@
 from datetime import timedelta
 from typing import Self
 
-from pydantic import HttpUrl, PositiveFloat, SecretStr, model_validator
+from pydantic import PositiveFloat, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from l10n_runtime.settings import DEFAULT_PUBLIC_URL, PublicUrl
-
-
-def is_protected(url: str) -> bool:
-    """Whether nobody on the network can read or change what is sent there."""
-    parsed = HttpUrl(url)
-    return parsed.scheme == "https" or parsed.host in ("localhost", "127.0.0.1", "[::1]")
+from l10n_runtime.settings import DEFAULT_PUBLIC_URL, PublicUrl, is_protected
 
 
 class IdentitySettings(BaseSettings):

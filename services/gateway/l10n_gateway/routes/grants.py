@@ -49,8 +49,9 @@ def _spell_out(grants: Iterable[pb.Grant], scopes: ListScopesResponse) -> None:
 @routes.add("GET /v1/me", Terms({200: pb.Me}, needs="authenticated"))
 async def get_me(call: Call) -> Response:
     """Who the caller is, and what they may do."""
-    response, scopes = await asyncio.gather(call.ask(pb.GetMeRequest(), pb.GetMeResponse), list_scopes(call))
-    me, names = response.me, PermissionNames(scopes)
+    me = (await call.ask(pb.GetMeRequest(), pb.GetMeResponse)).me
+    spans_projects = any(not grant.scope.project_id for grant in me.grants)
+    names = PermissionNames(await list_scopes(call) if spans_projects else ListScopesResponse())
     held = (names.by_target(grant.template, grant.scope).values() for grant in me.grants)
     me.permissions.extend(sorted({name for targets in held for target in targets for name in target}))
     return json_response(me)
