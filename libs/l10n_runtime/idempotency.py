@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from l10n_runtime.database import Session
+from l10n_runtime.database import Database, Session
 from l10n_runtime.errors import ConflictError, UnprocessableError
 
 
@@ -41,3 +41,10 @@ class Idempotency:
             """,
             [self.key, self.fingerprint, response],
         )
+
+
+def delete_expired_records(database: Database) -> None:
+    """A record holds a whole reply, with its names and text, so it goes once it can no longer be replayed."""
+    for tenant_id in database.tenants_from("tenants_with_expired_idempotency"):
+        with database.session(tenant_id) as session:
+            session.execute("DELETE FROM idempotency WHERE created_at <= now() - interval '24 hours'")

@@ -53,6 +53,12 @@ def runtime_tables() -> None:
         """,
         allow=every_right,
     )
+    lookup_function(
+        "tenants_with_expired_idempotency()",
+        returns="SETOF uuid",
+        table="idempotency",
+        query="SELECT DISTINCT tenant_id FROM idempotency WHERE created_at <= now() - interval '24 hours'",
+    )
     # A function, because the record must be read after the lock is tried, in a newer snapshot.
     sql("""
         CREATE FUNCTION claim_idempotency_key(wanted bytea, lock_id bigint, OUT busy boolean,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import grpc
 import psycopg
@@ -21,6 +22,7 @@ from l10n_runtime.database import Database
 from l10n_runtime.events.bus import Bus
 from l10n_runtime.events.consumer import Consumer
 from l10n_runtime.events.relay import Relay
+from l10n_runtime.idempotency import delete_expired_records
 from l10n_runtime.keyring import Keyring
 from l10n_runtime.rpc import BULK_SECONDS, SIZE_OPTIONS
 from l10n_runtime.rpc_client import Peers
@@ -121,7 +123,7 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
 
     background = [bus.connect(), relay.run()]
     background += [consumer.run(database, bus) for consumer in parts.consumers]
-    background += [chore.run() for chore in parts.chores]
+    background += [chore.run() for chore in (*parts.chores, Chore(900, partial(delete_expired_records, database)))]
     tasks = [asyncio.create_task(work) for work in background]
     # Bulk work makes many objects and no cycles; at the default threshold, collecting would be a third of its time.
     gc.freeze()
