@@ -63,6 +63,12 @@ def value_size(value: Value) -> int:
     return len(value) if isinstance(value, str) else sum(map(len, value.values()))
 
 
+def upload_parts(request_type: Callable[..., Item], header: Any, content: bytes) -> list[Item]:
+    """The stream that `received_upload` reads."""
+    header.size = len(content)
+    return [request_type(header=header), *(request_type(chunk=chunk) for chunk in chunks(content))]
+
+
 def received_upload(parts: Iterator[Any]) -> tuple[Any, bytes]:
     """The `header` of a stream's first message, and the `chunk`s of the others."""
     header = next(parts).header

@@ -81,7 +81,9 @@ class Editor:
         require_revision(string, revision)
         self.write(string, value, origin, states.DRAFT, **audit)
 
-    def write(self, string: String, value: Value, origin: str, state: str, **audit: object) -> str | None:
+    def write(
+        self, string: String, value: Value, origin: str, state: str, reason: str = "", /, **audit: object
+    ) -> str | None:
         """Stores a checked value, in `state` or as near it as is allowed. Returns why it fell short, if it did."""
         before = string.state
         string.value, string.origin, string.revision = value, origin, string.revision + 1
@@ -90,7 +92,7 @@ class Editor:
         self._verdicts.pop(string.key_id, None)
         reached, shortfall = self._clamp(string, state)
         self._enter(string, reached)
-        self._record(string, "translation", "write", before, origin=origin, **audit)
+        self._record(string, "translation", "write", before, reason, origin=origin, **audit)
         return shortfall
 
     def raise_to(self, string: String, state: str, **audit: object) -> str | None:

@@ -106,11 +106,11 @@ def store_changes(tx: Transaction, project_id: str, file_id: str, changes: Sourc
         )
     for keys, obsolete in (changes.obsoleted, True), (changes.restored, False):
         if keys:
-            _set_obsolete(tx, [key_id for key_id, _ in keys], obsolete)
+            set_obsolete(tx, [key_id for key_id, _ in keys], obsolete)
     return outdate_keys(tx, list(changes.replaced), tx.caller.principal_id) if changes.replaced else 0
 
 
-def _set_obsolete(session: Session, key_ids: list[str], obsolete: bool) -> None:
+def set_obsolete(session: Session, key_ids: list[str], obsolete: bool) -> None:
     session.execute(
         """
         WITH marked AS (
