@@ -7,6 +7,7 @@ from l10n_catalog.project_store import ProjectWriter
 from l10n_catalog.projects import ProjectService
 from l10n_catalog.releases import ReleaseService
 from l10n_catalog.settings import CatalogSettings
+from l10n_catalog.translated_files import TranslatedFileService
 from l10n_catalog.uploads import UploadService
 from l10n_catalog.workspaces import WorkspaceService
 from l10n_runtime.encryption import Vault
@@ -26,6 +27,7 @@ def build(runtime: Runtime) -> Parts:
             ProjectLocaleService(writer),
             ProjectService(writer),
             ReleaseService(runtime.peers, documents, blobs),
+            TranslatedFileService(runtime.peers, documents),
             UploadService(runtime.peers, documents, disabled_formats),
             WorkspaceService(),
         ]

@@ -23,6 +23,10 @@ def translations_in(entries: Iterable[SnapshotEntry]) -> dict[str, Value]:
     return {entry.identity: value_of(entry) for entry in entries}
 
 
+def fuzzy_in(entries: Iterable[SnapshotEntry]) -> set[str]:
+    return {entry.identity for entry in entries if entry.fuzzy}
+
+
 class Documents:
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from l10n_catalog.documents import Documents, translations_in
+from l10n_catalog.documents import Documents, fuzzy_in, translations_in
 from l10n_catalog.export_metadata import render_metadata
 from l10n_catalog.memory_cache import MemoryCache
 from l10n_language.locales import parse_locale
@@ -66,4 +66,6 @@ class ExportService:
         locale = parse_locale(terms.locale)
         if terms.metadata:
             return render_metadata(document, terms, locale, head.revision, entries)
-        return document.render(translations_in(entries), locale, omit=terms.omit)
+        return document.render(
+            translations_in(entries), locale, omit=terms.omit, fuzzy=fuzzy_in(entries), own_values=head.own_values
+        )

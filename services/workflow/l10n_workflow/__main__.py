@@ -1,9 +1,11 @@
 from l10n_runtime.locales import check_language_core
 from l10n_runtime.service import Parts, Runtime, run_service
+from l10n_workflow.file_service import FileService
 from l10n_workflow.imports import ImportService
 from l10n_workflow.keys import KeyService
 from l10n_workflow.project_copies import PROJECT_COPIES, ProjectCopyService
 from l10n_workflow.snapshots import SnapshotService
+from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.translations import TranslationService
 
 
@@ -11,10 +13,12 @@ def build(runtime: Runtime) -> Parts:
     check_language_core()
     return Parts(
         handlers=[
+            FileService(),
             ImportService(),
             KeyService(),
             ProjectCopyService(),
             SnapshotService(),
+            TranslationImportService(),
             TranslationService(),
         ],
         consumers=[PROJECT_COPIES],

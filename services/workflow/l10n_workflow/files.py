@@ -1,4 +1,4 @@
-"""A file's current version."""
+"""A file's current version. A deleted file is found only by `deleted_files_at`."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -50,7 +50,8 @@ class File:
         )
 
 
-_SELECT = f"SELECT {', '.join(field.name for field in fields(File))} FROM files WHERE project_id = %s"
+_SELECT_ANY = f"SELECT {', '.join(field.name for field in fields(File))} FROM files WHERE project_id = %s"
+_SELECT = f"{_SELECT_ANY} AND deleted_at IS NULL"
 
 
 def read_file(session: Session, project_id: str, file_id: str) -> File:
@@ -61,6 +62,12 @@ def read_file(session: Session, project_id: str, file_id: str) -> File:
 
 def file_at(session: Session, project_id: str, path: str) -> File | None:
     return session.one(File, f"{_SELECT} AND path = %s", [project_id, path])
+
+
+def deleted_files_at(session: Session, project_id: str, path: str) -> list[File]:
+    """The last to be deleted comes first."""
+    statement = f"{_SELECT_ANY} AND path = %s AND deleted_at IS NOT NULL ORDER BY deleted_at DESC"
+    return session.all(File, statement, [project_id, path])
 
 
 def project_files(session: Session, project_id: str) -> list[File]:

@@ -15,6 +15,8 @@ from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import batches, from_enum, optional, to_enum, value_fields
 from l10n_workflow.files import File, permitted_file, project_files
 from l10n_workflow.judging import rules_stamp
+from l10n_workflow.last_approved import last_approved_entries
+from l10n_workflow.own_values import read_own_values
 from l10n_workflow.projects import Project, permitted_project
 from l10n_workflow.stored_checks import read_checked, require_current_checks
 
@@ -44,14 +46,23 @@ class SnapshotService:
     def snapshot_release(self, request: pb.SnapshotReleaseRequest, call: Call) -> Iterator[pb.SnapshotReleaseResponse]:
         with call.transaction(snapshot=True) as tx:
             project = permitted_project(tx, request.project_id, Permission.RELEASE)
-            locales = _approved_locales(tx, project)
-            for file in project_files(tx, project.id):
+            files, tags = project_files(tx, project.id), locale_tags(tx, project)
+            last_approved = last_approved_entries(tx, project, files, tags) if request.last_approved else {}
+            released = _approved_locales(tx, project) | {locale for _, locale in last_approved}
+            locales = {locale: tags[locale] for locale in released}
+            for file in files:
                 if not locales:
                     yield pb.SnapshotReleaseResponse(file=file.as_version())
                 for locale, tag in locales.items():
-                    yield pb.SnapshotReleaseResponse(file=file.as_version(), locale=tag)
                     entries = selected_entries(tx, project, file, locale, pb.SELECTION_APPROVED)
-                    yield from (pb.SnapshotReleaseResponse(entries=batch) for batch in _batched(entries))
+                    earlier = last_approved.pop((file.id, locale), [])
+                    yield pb.SnapshotReleaseResponse(
+                        file=file.as_version(),
+                        locale=tag,
+                        own_values=_own_values(tx, project, file, locale, pb.SELECTION_APPROVED),
+                        last_approved=len(earlier),
+                    )
+                    yield from (pb.SnapshotReleaseResponse(entries=batch) for batch in _batched(entries + earlier))
 
 
 def _batched(entries: Iterable[pb.SnapshotEntry]) -> Iterator[list[pb.SnapshotEntry]]:
@@ -62,9 +73,7 @@ def _export(request: pb.SnapshotFileRequest, tx: Transaction) -> tuple[pb.Snapsh
     terms = request.terms
     locale = requested_locale(terms.locale) if terms.HasField("locale") else None
     project, file = permitted_file(tx, terms.project_id, terms.file_id, Permission.EXPORT)
-    revision = file_revision(tx, file, locale)
-    if terms.selection == pb.SELECTION_USABLE:
-        revision += rules_stamp(project, file)
+    revision = file_revision(tx, file, locale) + rules_revision(project, file, terms.selection)
     _require_revision(optional(terms, "expected_revision"), revision)
     head = pb.SnapshotFileResponse(file=file.as_version(), revision=revision)
     if revision in terms.known_revisions:
@@ -76,6 +85,7 @@ def _export(request: pb.SnapshotFileRequest, tx: Transaction) -> tuple[pb.Snapsh
             require_current_checks(tx, project, [file], locale)
         read = _detailed_entries if terms.metadata else selected_entries
         entries = read(tx, project, file, locale.identity_key, terms.selection)
+        head.own_values.update(_own_values(tx, project, file, locale.identity_key, terms.selection))
     tx.audit(
         "export",
         "file",
@@ -88,6 +98,7 @@ def _export(request: pb.SnapshotFileRequest, tx: Transaction) -> tuple[pb.Snapsh
         fallback="omit" if terms.omit else "source",
         state=from_enum(pb.Selection, terms.selection) or None,
         metadata=terms.metadata,
+        merge=terms.merge,
     )
     return head, entries
 
@@ -96,10 +107,39 @@ def file_revision(session: Session, file: File, locale: Locale | None) -> int:
     """The file's version, plus every change to its translations in the locale."""
     if locale is None:
         return file.version
-    changes = session.value(
-        "SELECT sum(changes) FROM tallies WHERE file_id = %s AND locale = %s", [file.id, locale.identity_key]
+    return file.version + sum(locale_changes(session, [file.id], [locale.identity_key]).values())
+
+
+def locale_changes(session: Session, file_ids: list[str], locales: list[str]) -> dict[tuple[str, str], int]:
+    """By file and locale, how often its translations and own values have changed."""
+    rows = session.execute(
+        """
+        SELECT file_id, locale, sum(changes)::bigint
+        FROM (SELECT file_id, locale, changes FROM tallies UNION ALL SELECT file_id, locale, changes FROM own_values) c
+        WHERE file_id = ANY (%s::uuid[]) AND locale = ANY (%s) GROUP BY file_id, locale
+        """,
+        [file_ids, locales],
     )
-    return file.version + int(changes or 0)
+    return {(file_id, locale): changes for file_id, locale, changes in rows}
+
+
+def rules_revision(project: Project, file: File, selection: pb.Selection.ValueType) -> int:
+    """What the QA rules add to a revision: they decide what is usable."""
+    return rules_stamp(project, file) if selection == pb.SELECTION_USABLE else 0
+
+
+def _own_values(
+    session: Session, project: Project, file: File, locale: str, selection: pb.Selection.ValueType
+) -> dict[str, str]:
+    """Nobody approves these, so in what is shipped none stands in for a legal text."""
+    literals = read_own_values(session, file.id, locale)
+    if literals and selection != pb.SELECTION_UNSPECIFIED:
+        for (identity,) in session.execute(
+            f"SELECT identity FROM keys k WHERE file_id = %(id)s AND identity = ANY (%(identities)s) AND {_IS_LEGAL}",
+            {"id": file.id, "identities": list(literals), "legal_prefixes": project.legal_prefixes},
+        ):
+            del literals[identity]
+    return literals
 
 
 def _require_revision(expected: int | None, current: int) -> None:
@@ -115,11 +155,11 @@ def selected_entries(
     session: Session, project: Project, file: File, locale: str, selection: pb.Selection.ValueType
 ) -> list[pb.SnapshotEntry]:
     rows = session.bulk(
-        "k.identity, t.value",
+        "k.identity, t.value, t.state = 'needs_attention'",
         f"{_FROM} WHERE {_OF_FILE} AND {_SELECTED[selection]}",
         {"file_id": file.id, "locale": locale, "legal_prefixes": project.legal_prefixes},
     )
-    return [pb.SnapshotEntry(identity=identity, **value_fields(value)) for identity, value in rows]
+    return [pb.SnapshotEntry(identity=identity, fuzzy=fuzzy, **value_fields(value)) for identity, value, fuzzy in rows]
 
 
 def _detailed_entries(
@@ -154,20 +194,19 @@ def locale_tags(session: Session, project: Project) -> dict[str, str]:
     written = session.execute(
         """
         SELECT DISTINCT ON (l.locale) l.locale, l.tag FROM files f JOIN file_locales l ON l.file_id = f.id
-        WHERE f.project_id = %s ORDER BY l.locale, l.created_at
+        WHERE f.project_id = %s AND f.deleted_at IS NULL ORDER BY l.locale, l.created_at
         """,
         [project.id],
     )
     return dict(written.fetchall()) | project.target_locales
 
 
-def _approved_locales(session: Session, project: Project) -> dict[str, str]:
+def _approved_locales(session: Session, project: Project) -> set[str]:
     approved = session.execute(
         """
         SELECT t.locale FROM files f JOIN tallies t ON t.file_id = f.id
         WHERE f.project_id = %s AND t.state = 'approved' GROUP BY t.locale HAVING sum(t.keys) > 0
         """,
         [project.id],
-    ).fetchall()
-    tags = locale_tags(session, project)
-    return {locale: tags[locale] for (locale,) in approved}
+    )
+    return {locale for (locale,) in approved}

@@ -27,7 +27,10 @@ class TranslationService:
         locale = requested_locale(request.locale)
         rows = tx.bulk(
             f"p.workspace_id, k.project_id, {_SHOWN}",
-            f"FROM {KEYS_WITH_TRANSLATIONS} JOIN projects p ON p.id = k.project_id WHERE k.id = %(key_id)s",
+            f"""
+            FROM {KEYS_WITH_TRANSLATIONS} JOIN projects p ON p.id = k.project_id
+            WHERE k.id = %(key_id)s AND (NOT k.obsolete OR (SELECT deleted_at IS NULL FROM files WHERE id = k.file_id))
+            """,
             {"key_id": request.key_id, "locale": locale.identity_key},
         )
         if not rows:

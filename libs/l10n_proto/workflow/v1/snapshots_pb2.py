@@ -28,31 +28,39 @@ from l10n_proto.workflow.v1 import imports_pb2 as l10n_dot_workflow_dot_v1_dot_i
 from l10n_proto.workflow.v1 import translations_pb2 as l10n_dot_workflow_dot_v1_dot_translations__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n l10n/workflow/v1/snapshots.proto\x12\x10l10n.workflow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18l10n/api/v1/common.proto\x1a\x1el10n/workflow/v1/imports.proto\x1a#l10n/workflow/v1/translations.proto\"\xf1\x01\n\x0b\x45xportTerms\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x13\n\x06locale\x18\x03 \x01(\tH\x00\x88\x01\x01\x12.\n\tselection\x18\x04 \x01(\x0e\x32\x1b.l10n.workflow.v1.Selection\x12\x0c\n\x04omit\x18\x05 \x01(\x08\x12\x10\n\x08metadata\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x03H\x01\x88\x01\x01\x12\x17\n\x0fknown_revisions\x18\x08 \x03(\x03\x42\t\n\x07_localeB\x14\n\x12_expected_revision\"\x83\x01\n\rSnapshotEntry\x12\x10\n\x08identity\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12!\n\x05\x66orms\x18\x03 \x01(\x0b\x32\x12.l10n.api.v1.Forms\x12/\n\x07\x64\x65tails\x18\x04 \x01(\x0b\x32\x1e.l10n.workflow.v1.EntryDetails\"\x8e\x02\n\x0c\x45ntryDetails\x12\x10\n\x08selected\x18\x01 \x01(\x08\x12\x31\n\x05state\x18\x02 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\x12\x38\n\tmade_from\x18\x03 \x01(\x0b\x32%.l10n.workflow.v1.EntryDetails.Source\x12/\n\x0b\x61pproved_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x61pproved_by\x18\x05 \x01(\t\x1a\x39\n\x06Source\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x05\x66orms\x18\x02 \x01(\x0b\x32\x12.l10n.api.v1.Forms\"^\n\x13SnapshotFileRequest\x12,\n\x05terms\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.ExportTerms\x12\x19\n\x11rendered_revision\x18\x02 \x01(\x03\"\x87\x01\n\x14SnapshotFileResponse\x12+\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12\x30\n\x07\x65ntries\x18\x03 \x03(\x0b\x32\x1f.l10n.workflow.v1.SnapshotEntry\",\n\x16SnapshotReleaseRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\"\x88\x01\n\x17SnapshotReleaseResponse\x12+\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x30\n\x07\x65ntries\x18\x03 \x03(\x0b\x32\x1f.l10n.workflow.v1.SnapshotEntry*T\n\tSelection\x12\x19\n\x15SELECTION_UNSPECIFIED\x10\x00\x12\x16\n\x12SELECTION_APPROVED\x10\x01\x12\x14\n\x10SELECTION_USABLE\x10\x02\x32\xdc\x01\n\x0fSnapshotService\x12_\n\x0cSnapshotFile\x12%.l10n.workflow.v1.SnapshotFileRequest\x1a&.l10n.workflow.v1.SnapshotFileResponse0\x01\x12h\n\x0fSnapshotRelease\x12(.l10n.workflow.v1.SnapshotReleaseRequest\x1a).l10n.workflow.v1.SnapshotReleaseResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n l10n/workflow/v1/snapshots.proto\x12\x10l10n.workflow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18l10n/api/v1/common.proto\x1a\x1el10n/workflow/v1/imports.proto\x1a#l10n/workflow/v1/translations.proto\"\x80\x02\n\x0b\x45xportTerms\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x13\n\x06locale\x18\x03 \x01(\tH\x00\x88\x01\x01\x12.\n\tselection\x18\x04 \x01(\x0e\x32\x1b.l10n.workflow.v1.Selection\x12\x0c\n\x04omit\x18\x05 \x01(\x08\x12\x10\n\x08metadata\x18\x06 \x01(\x08\x12\x1e\n\x11\x65xpected_revision\x18\x07 \x01(\x03H\x01\x88\x01\x01\x12\x17\n\x0fknown_revisions\x18\x08 \x03(\x03\x12\r\n\x05merge\x18\t \x01(\x08\x42\t\n\x07_localeB\x14\n\x12_expected_revision\"\x92\x01\n\rSnapshotEntry\x12\x10\n\x08identity\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12!\n\x05\x66orms\x18\x03 \x01(\x0b\x32\x12.l10n.api.v1.Forms\x12/\n\x07\x64\x65tails\x18\x04 \x01(\x0b\x32\x1e.l10n.workflow.v1.EntryDetails\x12\r\n\x05\x66uzzy\x18\x05 \x01(\x08\"\x8e\x02\n\x0c\x45ntryDetails\x12\x10\n\x08selected\x18\x01 \x01(\x08\x12\x31\n\x05state\x18\x02 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\x12\x38\n\tmade_from\x18\x03 \x01(\x0b\x32%.l10n.workflow.v1.EntryDetails.Source\x12/\n\x0b\x61pproved_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x61pproved_by\x18\x05 \x01(\t\x1a\x39\n\x06Source\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x05\x66orms\x18\x02 \x01(\x0b\x32\x12.l10n.api.v1.Forms\"^\n\x13SnapshotFileRequest\x12,\n\x05terms\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.ExportTerms\x12\x19\n\x11rendered_revision\x18\x02 \x01(\x03\"\x84\x02\n\x14SnapshotFileResponse\x12+\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12\x30\n\x07\x65ntries\x18\x03 \x03(\x0b\x32\x1f.l10n.workflow.v1.SnapshotEntry\x12I\n\nown_values\x18\x04 \x03(\x0b\x32\x35.l10n.workflow.v1.SnapshotFileResponse.OwnValuesEntry\x1a\x30\n\x0eOwnValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"C\n\x16SnapshotReleaseRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x15\n\rlast_approved\x18\x02 \x01(\x08\"\x9f\x02\n\x17SnapshotReleaseResponse\x12+\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x30\n\x07\x65ntries\x18\x03 \x03(\x0b\x32\x1f.l10n.workflow.v1.SnapshotEntry\x12L\n\nown_values\x18\x04 \x03(\x0b\x32\x38.l10n.workflow.v1.SnapshotReleaseResponse.OwnValuesEntry\x12\x15\n\rlast_approved\x18\x05 \x01(\x05\x1a\x30\n\x0eOwnValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*T\n\tSelection\x12\x19\n\x15SELECTION_UNSPECIFIED\x10\x00\x12\x16\n\x12SELECTION_APPROVED\x10\x01\x12\x14\n\x10SELECTION_USABLE\x10\x02\x32\xdc\x01\n\x0fSnapshotService\x12_\n\x0cSnapshotFile\x12%.l10n.workflow.v1.SnapshotFileRequest\x1a&.l10n.workflow.v1.SnapshotFileResponse0\x01\x12h\n\x0fSnapshotRelease\x12(.l10n.workflow.v1.SnapshotReleaseRequest\x1a).l10n.workflow.v1.SnapshotReleaseResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'l10n_proto.workflow.v1.snapshots_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SELECTION']._serialized_start=1252
-  _globals['_SELECTION']._serialized_end=1336
+  _globals['_SNAPSHOTFILERESPONSE_OWNVALUESENTRY']._loaded_options = None
+  _globals['_SNAPSHOTFILERESPONSE_OWNVALUESENTRY']._serialized_options = b'8\001'
+  _globals['_SNAPSHOTRELEASERESPONSE_OWNVALUESENTRY']._loaded_options = None
+  _globals['_SNAPSHOTRELEASERESPONSE_OWNVALUESENTRY']._serialized_options = b'8\001'
+  _globals['_SELECTION']._serialized_start=1581
+  _globals['_SELECTION']._serialized_end=1665
   _globals['_EXPORTTERMS']._serialized_start=183
-  _globals['_EXPORTTERMS']._serialized_end=424
-  _globals['_SNAPSHOTENTRY']._serialized_start=427
-  _globals['_SNAPSHOTENTRY']._serialized_end=558
-  _globals['_ENTRYDETAILS']._serialized_start=561
-  _globals['_ENTRYDETAILS']._serialized_end=831
-  _globals['_ENTRYDETAILS_SOURCE']._serialized_start=774
-  _globals['_ENTRYDETAILS_SOURCE']._serialized_end=831
-  _globals['_SNAPSHOTFILEREQUEST']._serialized_start=833
-  _globals['_SNAPSHOTFILEREQUEST']._serialized_end=927
-  _globals['_SNAPSHOTFILERESPONSE']._serialized_start=930
-  _globals['_SNAPSHOTFILERESPONSE']._serialized_end=1065
-  _globals['_SNAPSHOTRELEASEREQUEST']._serialized_start=1067
-  _globals['_SNAPSHOTRELEASEREQUEST']._serialized_end=1111
-  _globals['_SNAPSHOTRELEASERESPONSE']._serialized_start=1114
-  _globals['_SNAPSHOTRELEASERESPONSE']._serialized_end=1250
-  _globals['_SNAPSHOTSERVICE']._serialized_start=1339
-  _globals['_SNAPSHOTSERVICE']._serialized_end=1559
+  _globals['_EXPORTTERMS']._serialized_end=439
+  _globals['_SNAPSHOTENTRY']._serialized_start=442
+  _globals['_SNAPSHOTENTRY']._serialized_end=588
+  _globals['_ENTRYDETAILS']._serialized_start=591
+  _globals['_ENTRYDETAILS']._serialized_end=861
+  _globals['_ENTRYDETAILS_SOURCE']._serialized_start=804
+  _globals['_ENTRYDETAILS_SOURCE']._serialized_end=861
+  _globals['_SNAPSHOTFILEREQUEST']._serialized_start=863
+  _globals['_SNAPSHOTFILEREQUEST']._serialized_end=957
+  _globals['_SNAPSHOTFILERESPONSE']._serialized_start=960
+  _globals['_SNAPSHOTFILERESPONSE']._serialized_end=1220
+  _globals['_SNAPSHOTFILERESPONSE_OWNVALUESENTRY']._serialized_start=1172
+  _globals['_SNAPSHOTFILERESPONSE_OWNVALUESENTRY']._serialized_end=1220
+  _globals['_SNAPSHOTRELEASEREQUEST']._serialized_start=1222
+  _globals['_SNAPSHOTRELEASEREQUEST']._serialized_end=1289
+  _globals['_SNAPSHOTRELEASERESPONSE']._serialized_start=1292
+  _globals['_SNAPSHOTRELEASERESPONSE']._serialized_end=1579
+  _globals['_SNAPSHOTRELEASERESPONSE_OWNVALUESENTRY']._serialized_start=1172
+  _globals['_SNAPSHOTRELEASERESPONSE_OWNVALUESENTRY']._serialized_end=1220
+  _globals['_SNAPSHOTSERVICE']._serialized_start=1668
+  _globals['_SNAPSHOTSERVICE']._serialized_end=1888
 # @@protoc_insertion_point(module_scope)

@@ -55,6 +55,7 @@ class ExportTerms(_message.Message):
     METADATA_FIELD_NUMBER: _builtins.int
     EXPECTED_REVISION_FIELD_NUMBER: _builtins.int
     KNOWN_REVISIONS_FIELD_NUMBER: _builtins.int
+    MERGE_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     file_id: _builtins.str
     locale: _builtins.str
@@ -63,6 +64,8 @@ class ExportTerms(_message.Message):
     omit: _builtins.bool
     metadata: _builtins.bool
     expected_revision: _builtins.int
+    merge: _builtins.bool
+    """The translations go into the caller's own file."""
     @_builtins.property
     def known_revisions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Revisions that the client has already."""
@@ -78,10 +81,11 @@ class ExportTerms(_message.Message):
         metadata: _builtins.bool = ...,
         expected_revision: _builtins.int | None = ...,
         known_revisions: _abc.Iterable[_builtins.int] | None = ...,
+        merge: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "_locale", b"_locale", "expected_revision", b"expected_revision", "locale", b"locale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "_locale", b"_locale", "expected_revision", b"expected_revision", "file_id", b"file_id", "known_revisions", b"known_revisions", "locale", b"locale", "metadata", b"metadata", "omit", b"omit", "project_id", b"project_id", "selection", b"selection"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "_locale", b"_locale", "expected_revision", b"expected_revision", "file_id", b"file_id", "known_revisions", b"known_revisions", "locale", b"locale", "merge", b"merge", "metadata", b"metadata", "omit", b"omit", "project_id", b"project_id", "selection", b"selection"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expected_revision: _TypeAlias = _typing.Literal["expected_revision"]  # noqa: Y015
     _WhichOneofArgType__expected_revision: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision"]  # noqa: Y015
@@ -102,8 +106,11 @@ class SnapshotEntry(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     FORMS_FIELD_NUMBER: _builtins.int
     DETAILS_FIELD_NUMBER: _builtins.int
+    FUZZY_FIELD_NUMBER: _builtins.int
     identity: _builtins.str
     text: _builtins.str
+    fuzzy: _builtins.bool
+    """It needs attention, which a PO file marks."""
     @_builtins.property
     def forms(self) -> _common_pb2.Forms: ...
     @_builtins.property
@@ -117,10 +124,11 @@ class SnapshotEntry(_message.Message):
         text: _builtins.str = ...,
         forms: _common_pb2.Forms | None = ...,
         details: Global___EntryDetails | None = ...,
+        fuzzy: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "forms", b"forms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "forms", b"forms", "identity", b"identity", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "forms", b"forms", "fuzzy", b"fuzzy", "identity", b"identity", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -212,24 +220,50 @@ class SnapshotFileResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class OwnValuesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     FILE_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
+    OWN_VALUES_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     @_builtins.property
     def file(self) -> _imports_pb2.FileVersion: ...
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___SnapshotEntry]: ...
+    @_builtins.property
+    def own_values(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """In the first message: the locale's values that are not texts, by identity."""
+
     def __init__(
         self,
         *,
         file: _imports_pb2.FileVersion | None = ...,
         revision: _builtins.int = ...,
         entries: _abc.Iterable[Global___SnapshotEntry] | None = ...,
+        own_values: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "file", b"file", "revision", b"revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "file", b"file", "own_values", b"own_values", "revision", b"revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -240,15 +274,19 @@ class SnapshotReleaseRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
+    LAST_APPROVED_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
+    last_approved: _builtins.bool
+    """Where a translation is no longer approved, take its last approved text if that is still safe."""
     def __init__(
         self,
         *,
         project_id: _builtins.str = ...,
+        last_approved: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_approved", b"last_approved", "project_id", b"project_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -260,24 +298,52 @@ class SnapshotReleaseResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class OwnValuesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     FILE_FIELD_NUMBER: _builtins.int
     LOCALE_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
+    OWN_VALUES_FIELD_NUMBER: _builtins.int
+    LAST_APPROVED_FIELD_NUMBER: _builtins.int
     locale: _builtins.str
+    last_approved: _builtins.int
+    """How many of the entries are last approved texts."""
     @_builtins.property
     def file(self) -> _imports_pb2.FileVersion: ...
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___SnapshotEntry]: ...
+    @_builtins.property
+    def own_values(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     def __init__(
         self,
         *,
         file: _imports_pb2.FileVersion | None = ...,
         locale: _builtins.str = ...,
         entries: _abc.Iterable[Global___SnapshotEntry] | None = ...,
+        own_values: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        last_approved: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "file", b"file", "locale", b"locale"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "file", b"file", "last_approved", b"last_approved", "locale", b"locale", "own_values", b"own_values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 from l10n_gateway.routes import (
     audit,
     exports,
+    files,
     grants,
     locales,
     members,
@@ -12,6 +13,7 @@ from l10n_gateway.routes import (
     service_accounts,
     sessions,
     tenant_settings,
+    translated_files,
     translations,
     uploads,
     workspaces,
@@ -20,6 +22,7 @@ from l10n_gateway.routes import (
 ROUTES = [
     *audit.routes,
     *exports.routes,
+    *files.routes,
     *grants.routes,
     *locales.routes,
     *members.routes,
@@ -29,6 +32,7 @@ ROUTES = [
     *service_accounts.routes,
     *sessions.routes,
     *tenant_settings.routes,
+    *translated_files.routes,
     *translations.routes,
     *uploads.routes,
     *workspaces.routes,

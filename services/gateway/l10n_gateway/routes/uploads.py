@@ -14,7 +14,7 @@ from l10n_proto.catalog.v1 import files_pb2 as pb
 from l10n_proto.catalog.v1.projects_pb2 import GetProjectRequest, GetProjectResponse
 from l10n_proto.workflow.v1 import imports_pb2 as imports
 from l10n_runtime.rpc import BULK_SECONDS
-from l10n_runtime.wire import chunks
+from l10n_runtime.wire import upload_parts
 
 routes = Routes("Files")
 PARSE_REFUSALS = (
@@ -31,6 +31,7 @@ def relative_path(path: str) -> str:
 
 Kind = Literal["json", "yaml", "properties", "android", "ios-strings", "ios-stringsdict", "po"]
 Syntax = Literal["icu", "i18next", "ruby", "printf", "java-messageformat", "vue", "chrome", "none"]
+DryRun = Annotated[bool, Query(description="Say what would happen, and change nothing.")]
 
 
 @routes.add(
@@ -85,9 +86,8 @@ async def upload_file(
         ),
         syntax=syntax,
         placeholder_pattern=placeholder_pattern,
-        size=len(content),
     )
-    parts = [pb.UploadFileRequest(header=header), *(pb.UploadFileRequest(chunk=chunk) for chunk in chunks(content))]
+    parts = upload_parts(pb.UploadFileRequest, header, content)
     return json_response((await call.ask(parts, pb.UploadFileResponse, BULK_SECONDS)).imported, 201)
 
 

@@ -1,0 +1,137 @@
+"""A team's own translated file: imported, or brought up to date. Its bytes are never stored."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from l10n_catalog.documents import Documents, format_of, fuzzy_in, translations_in
+from l10n_catalog.formats import TranslatedFile, merge, read_source, read_translation
+from l10n_catalog.import_report import import_report
+from l10n_language.values import Value
+from l10n_proto.catalog.v1 import translated_files_pb2 as pb
+from l10n_proto.workflow.v1 import translation_imports_pb2 as imports
+from l10n_proto.workflow.v1.files_pb2 import GetFileRequest, GetFileResponse
+from l10n_proto.workflow.v1.imports_pb2 import FileVersion
+from l10n_proto.workflow.v1.snapshots_pb2 import ExportTerms, SnapshotFileRequest, SnapshotFileResponse
+from l10n_proto.workflow.v1.translations_pb2 import TRANSLATION_STATE_NEEDS_ATTENTION
+from l10n_runtime.locales import requested_locale
+from l10n_runtime.rpc_client import Peers
+from l10n_runtime.transaction import Call
+from l10n_runtime.wire import batches, chunks, received_upload, value_fields
+
+
+class TranslatedFileService:
+    proto = pb
+
+    def __init__(self, peers: Peers, documents: Documents) -> None:
+        self._peers, self._documents = peers, documents
+
+    def import_translated_file(
+        self, parts: Iterator[pb.ImportTranslatedFileRequest], call: Call
+    ) -> pb.ImportTranslatedFileResponse:
+        header, content = received_upload(parts)
+        prepared = self._peers.on_behalf_of(call, idempotent=not header.dry_run).ask(
+            imports.PrepareTranslationImportRequest(
+                project_id=header.project_id, file_id=header.file_id, locale=header.locale
+            ),
+            imports.PrepareTranslationImportResponse,
+        )
+        theirs = self._read(call, prepared.file, content, header.locale)
+        imported = prepared.replayed
+        if not prepared.HasField("replayed"):
+            imported = self._peers.on_behalf_of(call, idempotent=True).ask(
+                _import_requests(header, prepared.file, theirs), imports.ImportTranslationsResponse
+            )
+        return pb.ImportTranslatedFileResponse(report=import_report(theirs, imported, dry_run=header.dry_run))
+
+    def merge_file(self, parts: Iterator[pb.MergeFileRequest], call: Call) -> Iterator[pb.MergeFileResponse]:
+        header, content = received_upload(parts)
+        head, *rest = self._peers.on_behalf_of(call).stream(
+            SnapshotFileRequest(terms=header.terms), SnapshotFileResponse
+        )
+        theirs = self._read(call, head.file, content, header.terms.locale)
+        entries = [entry for part in rest for entry in part.entries]
+        ours = translations_in(entries)
+        unseen = self._unseen(call, header.terms, theirs, ours) if header.keep_unseen else []
+        conflicts = {identity for identity in unseen if ours.pop(identity, None) is not None}
+        merged = merge(theirs, ours, fuzzy=fuzzy_in(entries))
+
+        report = pb.MergeReport(revision=head.revision, changed=len(merged.changed), added=len(merged.added))
+        if unseen or merged.skipped:
+            paths = {unit.identity: unit.path for unit in theirs.source.units}
+            report.skipped.extend(paths[identity] for identity in merged.skipped)
+            if unseen and merged.content != content:
+                theirs = read_translation(theirs.source, merged.content, theirs.locale)
+            for identity in unseen:
+                report.kept.add(key=paths[identity], line=theirs.line_of(identity), conflict=identity in conflicts)
+        yield pb.MergeFileResponse(
+            header=pb.MergeFileResponse.Header(
+                report=report, is_json=head.file.format.kind == "json", size=len(merged.content)
+            )
+        )
+        yield from (pb.MergeFileResponse(chunk=chunk) for chunk in chunks(merged.content))
+
+    def find_lines(self, parts: Iterator[pb.FindLinesRequest], call: Call) -> pb.FindLinesResponse:
+        header, content = received_upload(parts)
+        request = GetFileRequest(project_id=header.project_id, file_id=header.file_id)
+        file = self._peers.on_behalf_of(call).ask(request, GetFileResponse).version
+        if not header.HasField("locale"):
+            source = read_source(content, format_of(file.format))
+            return pb.FindLinesResponse(lines={unit.path: source.line_of(unit) for unit in source.units})
+        theirs = self._read(call, file, content, header.locale)
+        return pb.FindLinesResponse(
+            lines={unit.path: line for unit in theirs.source.units if (line := theirs.line_of(unit.identity))}
+        )
+
+    def _read(self, call: Call, file: FileVersion, content: bytes, tag: str) -> TranslatedFile:
+        with call.transaction() as tx:
+            source = self._documents.parsed(tx, file)
+        return read_translation(source, content, requested_locale(tag))
+
+    def _unseen(self, call: Call, terms: ExportTerms, theirs: TranslatedFile, ours: dict[str, Value]) -> list[str]:
+        differing = [
+            imports.ImportedText(identity=identity, **value_fields(value))
+            for identity, value in theirs.values.items()
+            if value != ours.get(identity)
+        ]
+        if not differing:
+            return []
+        header = imports.FindUnseenTextsRequest.Header(
+            project_id=terms.project_id, file_id=terms.file_id, locale=terms.locale
+        )
+        requests = [
+            imports.FindUnseenTextsRequest(header=header),
+            *(imports.FindUnseenTextsRequest(texts=texts) for texts in _batched(differing)),
+        ]
+        return list(self._peers.on_behalf_of(call).ask(iter(requests), imports.FindUnseenTextsResponse).identities)
+
+
+def _batched(texts: Iterable[imports.ImportedText]) -> Iterator[list[imports.ImportedText]]:
+    return batches(texts, imports.ImportedText.ByteSize)
+
+
+def _import_requests(
+    header: pb.ImportTranslatedFileRequest.Header, file: FileVersion, theirs: TranslatedFile
+) -> Iterator[imports.ImportTranslationsRequest]:
+    yield imports.ImportTranslationsRequest(
+        header=imports.ImportTranslationsRequest.Header(
+            project_id=header.project_id,
+            locale=header.locale,
+            file_id=file.file_id,
+            file_version=file.version,
+            text_count=len(theirs.values),
+            overwrite=header.overwrite,
+            dry_run=header.dry_run,
+            own_values=theirs.own_values,
+            sha256=hashlib.sha256(theirs.content).hexdigest(),
+        )
+    )
+    state, attention = header.state, theirs.attention
+    texts = (
+        imports.ImportedText(
+            identity=identity,
+            state=TRANSLATION_STATE_NEEDS_ATTENTION if identity in attention else state,
+            **value_fields(value),
+        )
+        for identity, value in theirs.values.items()
+    )
+    yield from (imports.ImportTranslationsRequest(texts=batch) for batch in _batched(texts))

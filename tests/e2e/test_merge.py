@@ -1,0 +1,79 @@
+"""A team's own translated file is brought up to date."""
+
+from base64 import b64decode
+
+import pytest
+
+from tests.support.api import ok, refusal
+from tests.support.exchange import File
+
+THEIRS = b'{\r\n\t"old": "Alt",\r\n\t"b": "Runter",\r\n\t"a": "Hoch"\r\n}'
+
+
+@pytest.fixture
+def file(project):
+    file = File(project, {"a": "Up", "b": "Down", "c": "Left"})
+    file.take(THEIRS)
+    return file
+
+
+def test_only_what_changed_moves(api, project, file):
+    assert file.merge(THEIRS).content == THEIRS
+    keys = project.key_ids()
+    ok(api.translate(keys["a"], "de", "Oben"))
+    api.approve(keys["c"], "de", "Links")
+
+    with_c = THEIRS.replace(b'"Runter",', b'"Runter",\r\n\t"c": "Links",')
+    merged = file.merge(THEIRS)
+    assert merged.content == with_c.replace(b"Hoch", b"Oben")
+    assert (merged.headers["l10n-changed"], merged.headers["l10n-added"]) == ("1", "1")
+    assert file.merge(THEIRS, state="approved").content == with_c
+
+
+def test_text_that_the_server_has_never_seen_is_kept_and_named_on_request(api, project, file):
+    ok(api.translate(project.key_ids()["a"], "de", "Oben"))
+    local = b'{\n"a": "Hoch",\n"b": "Unten",\n"c": "Links"\n}'
+
+    report = file.merge(local, unseen="keep", report=True).json()
+    assert b64decode(report["content_base64"]) == local.replace(b"Hoch", b"Oben")
+    assert report["kept"] == [{"key": "b", "line": 3, "conflict": True}, {"key": "c", "line": 4, "conflict": False}]
+    assert file.merge(local).json() == {"a": "Oben", "b": "Runter", "c": "Links"}
+
+
+def test_a_source_text_that_an_export_fell_back_to_is_not_local_work(project, file):
+    project.add_file({"a": "Up", "b": "Down!", "c": "Left"})
+    merged = file.merge({"a": "Up", "b": "Down", "c": "Left"}, unseen="keep")
+    assert (merged.json(), merged.headers["l10n-kept"]) == ({"a": "Hoch", "b": "Runter", "c": "Left"}, "0")
+
+
+def test_the_report_has_no_content_when_nothing_changed(file):
+    assert file.merge(THEIRS, report=True).json() == {
+        "revision": 3,
+        "changed": 0,
+        "added": 0,
+        "kept": [],
+        "skipped": [],
+        "content_base64": None,
+    }
+
+
+@pytest.mark.parametrize("selection", [{}, {"state": "usable"}])
+def test_one_request_gives_the_etag_of_every_file_in_every_locale(api, project, file, selection):
+    files = [file, File(project, {"x": "X"}, path="more.json")]
+    listed = ok(api.get(f"{project.url}/revisions", params={"locales": "de,FR"} | selection))["files"]
+
+    assert [{tag: f'"r{revision}"' for tag, revision in item["revisions"].items()} for item in listed] == [
+        {"de": each.merge({}, **selection).headers["etag"], "FR": each.export("fr", **selection).headers["etag"]}
+        for each in files
+    ]
+    assert list(ok(api.get(f"{project.url}/revisions"))["files"][0]["revisions"]) == ["de"]
+
+
+def test_keys_are_found_by_line_in_a_source_and_in_a_translation(file):
+    assert ok(file.send("lines", THEIRS, locale="de")) == {"lines": {"a": 4, "b": 3}}
+    assert ok(file.send("lines", {"new": {"key": "New"}, "a": "Up"})) == {"lines": {"a": 5, "new.key": 3}}
+
+
+def test_merging_needs_the_permission_to_export(api, project, file):
+    viewer = api.with_grant("viewer", project_id=project.id)
+    assert refusal(file.send("merge", THEIRS, locale="de", api=viewer)) == (403, "forbidden")
