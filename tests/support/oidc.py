@@ -24,10 +24,14 @@ def new_key():
     return RSAKey.generate_key(2048, auto_kid=True)
 
 
+def _node_version():
+    return int(subprocess.check_output(["node", "--version"])[1:].split(b".")[0]) if shutil.which("node") else 0
+
+
 class Provider:
     def __init__(self, gateway_url):
-        if not (MODULES / "installed.json").exists() or not shutil.which("node"):
-            pytest.skip("Needs Node.js and oidc-provider: run scripts/install-oidc-provider.sh")
+        if not (MODULES / "installed.json").exists() or _node_version() < 20:
+            pytest.skip("Needs Node.js 20 or newer, and oidc-provider: run scripts/install-oidc-provider.sh")
         self.port, self.key, self._gateway_url = free_ports(1)[0], new_key(), gateway_url
         self.issuer = f"http://127.0.0.1:{self.port}"
         self.settings = {
