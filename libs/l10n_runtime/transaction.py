@@ -18,6 +18,7 @@ from l10n_runtime.idempotency import Idempotency
 from l10n_runtime.wire import batches
 
 AUDIT_TOPIC = "audit"
+MEMORY_TOPIC = "memory"
 MAX_EVENT_BYTES = 256 << 10  # NATS refuses a message over 1 MB.
 Response = TypeVar("Response", bound=Message)
 

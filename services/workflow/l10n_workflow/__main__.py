@@ -5,6 +5,7 @@ from l10n_workflow.imports import ImportService
 from l10n_workflow.keys import KeyService
 from l10n_workflow.project_copies import PROJECT_COPIES, ProjectCopyService
 from l10n_workflow.snapshots import SnapshotService
+from l10n_workflow.sources import SourceService
 from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.translations import TranslationService
 
@@ -19,6 +20,7 @@ def build(runtime: Runtime) -> Parts:
             ProjectCopyService(),
             SnapshotService(),
             TranslationImportService(),
+            SourceService(),
             TranslationService(),
         ],
         consumers=[PROJECT_COPIES],

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from psycopg.types.json import Json
 
 from l10n_language.locales import Locale
+from l10n_proto.workflow.v1.memory_pb2 import ApprovalChange
 from l10n_runtime.transaction import Transaction
 from l10n_workflow.files import File
 from l10n_workflow.judging import rules_stamp
 from l10n_workflow.keys import fold
+from l10n_workflow.memory_feed import approval_change, publish_approvals
 from l10n_workflow.projects import Project
 from l10n_workflow.states import UNTRANSLATED
 from l10n_workflow.strings import String
@@ -58,6 +60,7 @@ class Changes:
         # Each changed string, with the state that it had before the first change.
         self.strings: dict[str, tuple[String, str]] = {}
         self._history: list[dict[str, object]] = []
+        self._approvals: dict[str, ApprovalChange] = {}
 
     def note(self, string: String, action: str, before: str, reason: str) -> None:
         self.strings.setdefault(string.key_id, (string, before))
@@ -65,6 +68,8 @@ class Changes:
         if action == "write":
             entry |= {"value": string.value, "origin": string.origin}
         self._history.append(entry | {"reason": reason} if reason else entry)
+        if (change := approval_change(string, action)) is not None:
+            self._approvals[string.key_id] = change
 
     def save(self, tx: Transaction, project: Project, files: Mapping[str, File], locale: Locale, now: str) -> None:
         shared = {"locale": locale.identity_key, "actor_id": tx.caller.principal_id, "now": now}
@@ -76,6 +81,7 @@ class Changes:
         for statement, rows in (_INSERT, [*map(_row, new)]), (_UPDATE, [*map(_row, known)]), (_HISTORY, self._history):
             if rows:
                 tx.execute(statement, shared | {"rows": Json(rows)})
+        publish_approvals(tx, project, locale, now, self._approvals.values())
 
 
 def _row(string: String) -> dict[str, object]:
