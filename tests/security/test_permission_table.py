@@ -38,7 +38,7 @@ def send(client, row, world, **swapped):
     route, query, body = json.loads(fill(json.dumps([row.route, row.query, row.json])))
     headers = ({"Content-Type": "application/octet-stream"} if row.content else {}) | row.headers
     response = client.request(*route.split(), params=query, json=body, content=row.content, headers=headers)
-    if route.startswith("DELETE") and response.is_success and (ids := ids_in(row)):
+    if route.startswith("DELETE") and response.is_success and row.route.endswith("}") and (ids := ids_in(row)):
         vars(world).pop(ids[-1])
     return response.status_code
 
