@@ -143,6 +143,10 @@ ROWS = [
     # Exchange
 
     # AI and translation memory
+    Row("GET /v1/keys/{key_id}/suggestions/{locale}", READ),
+    Row(f"GET {P}/memory", EXPORT),
+    Row(f"POST {P}/memory", GLOSSARY_WRITE, content=b"<tmx/>"),
+    Row(f"DELETE {P}/memory/imported", GLOSSARY_WRITE),
 
     # Receipts
 

@@ -1,0 +1,1 @@
+"""Translation memory, drafts by a language model, and what they cost."""

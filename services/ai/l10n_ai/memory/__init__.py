@@ -1,0 +1,1 @@
+"""Approved and imported translations, and the search for those that are like a text."""
