@@ -23,7 +23,7 @@ class UploadService:
 
     def upload_file(self, parts: Iterator[pb.UploadFileRequest], call: Call) -> pb.UploadFileResponse:
         header, content = received_upload(parts)
-        prepared = self._peers.on_behalf_of(call, idempotent=True).ask(
+        prepared = self._peers.on_behalf_of(call, idempotent=not header.dry_run).ask(
             imports.PrepareImportRequest(project_id=header.project_id, path=header.path, format=header.format),
             imports.PrepareImportResponse,
         )
@@ -37,8 +37,10 @@ class UploadService:
         file_format, current = format_of(prepared.format), prepared.current
         document = read_source(content, file_format)
         syntax = _syntax(header, current, document)
-        with call.transaction() as tx:
-            sha256 = self._documents.store(tx, content, file_format, document)
+        sha256 = ""
+        if not header.dry_run:
+            with call.transaction() as tx:
+                sha256 = self._documents.store(tx, content, file_format, document)
         version = imports.FileVersion(
             file_id=current.file_id,
             path=header.path,
@@ -52,8 +54,10 @@ class UploadService:
             own_zero=document.own_zero,
         )
         committed = self._peers.on_behalf_of(call, idempotent=True).ask(
-            _commit_requests(header.project_id, version, document), imports.CommitImportResponse
+            _commit_requests(header, version, document), imports.CommitImportResponse
         )
+        if header.dry_run:
+            return pb.UploadFileResponse(preview=committed.preview)
         return pb.UploadFileResponse(imported=committed.imported)
 
 
@@ -70,9 +74,15 @@ def _syntax(header: pb.UploadFileRequest.Header, current: imports.FileVersion, d
 
 
 def _commit_requests(
-    project_id: str, version: imports.FileVersion, document: Document
+    upload: pb.UploadFileRequest.Header, version: imports.FileVersion, document: Document
 ) -> Iterator[imports.CommitImportRequest]:
-    header = imports.CommitImportRequest.Header(project_id=project_id, file=version, key_count=len(document.units))
+    header = imports.CommitImportRequest.Header(
+        project_id=upload.project_id,
+        file=version,
+        key_count=len(document.units),
+        dry_run=upload.dry_run,
+        carry_renames=upload.carry_renames,
+    )
     yield imports.CommitImportRequest(header=header)
     for keys in batches(map(_source_key, document.units), imports.SourceKey.ByteSize):
         yield imports.CommitImportRequest(keys=keys)

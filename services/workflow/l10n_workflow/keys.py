@@ -75,8 +75,8 @@ def _records(keys: list[tuple[str, SourceKey]]) -> Json:
     )
 
 
-def store_changes(tx: Transaction, project_id: str, file_id: str, changes: SourceChanges) -> int:
-    """Returns the number of translations that became outdated. The project must be locked."""
+def store_changes(tx: Transaction, project_id: str, file_id: str, changes: SourceChanges) -> None:
+    """The project must be locked."""
     if changes.added:
         tx.execute(
             f"""
@@ -107,7 +107,8 @@ def store_changes(tx: Transaction, project_id: str, file_id: str, changes: Sourc
     for keys, obsolete in (changes.obsoleted, True), (changes.restored, False):
         if keys:
             set_obsolete(tx, [key_id for key_id, _ in keys], obsolete)
-    return outdate_keys(tx, list(changes.replaced), tx.caller.principal_id) if changes.replaced else 0
+    if changes.replaced:
+        outdate_keys(tx, list(changes.replaced), tx.caller.principal_id)
 
 
 def set_obsolete(session: Session, key_ids: list[str], obsolete: bool) -> None:

@@ -5,9 +5,9 @@ from psycopg.types.json import Json
 from l10n_runtime.database import Session
 
 
-def _outdate(session: Session, assignments: str, rows: str, parameters: dict[str, object]) -> int:
+def _outdate(session: Session, assignments: str, rows: str, parameters: dict[str, object]) -> None:
     """Waivers and sign-offs were given for the old source, so they end."""
-    return session.execute(
+    session.execute(
         f"""
         WITH outdated AS (
             UPDATE translations t
@@ -17,12 +17,12 @@ def _outdate(session: Session, assignments: str, rows: str, parameters: dict[str
         SELECT key_id, locale, 'outdate', 'outdated', revision, %(actor_id)s, now() FROM outdated
         """,
         parameters,
-    ).rowcount
+    )
 
 
-def outdate_keys(session: Session, key_ids: list[str], actor_id: str) -> int:
-    """Returns the number of translations. The file's new version raises its revision, so `changes` stays."""
-    return _outdate(
+def outdate_keys(session: Session, key_ids: list[str], actor_id: str) -> None:
+    """The file's new version raises its revision, so `changes` stays."""
+    _outdate(
         session,
         "words = k.words",
         "FROM json_array_elements_text(%(ids)s) i JOIN keys k ON k.id = i::uuid WHERE t.key_id = k.id",

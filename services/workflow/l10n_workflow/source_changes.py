@@ -1,5 +1,6 @@
 """What a new version of a source file does to the stored keys. Pure."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -23,21 +24,39 @@ class StoredKey(NamedTuple):
     key: SourceKey
 
 
+class Rename(NamedTuple):
+    old_id: str
+    old: SourceKey
+    new_id: str
+    new: SourceKey
+
+
+Keyed = tuple[str, SourceKey]
+
+
 @dataclass(slots=True)
 class SourceChanges:
     """Each list pairs a key's id with what the file now says, or for an obsoleted key, last said."""
 
-    added: list[tuple[str, SourceKey]] = field(default_factory=list)
-    changed: list[tuple[str, SourceKey]] = field(default_factory=list)
-    restored: list[tuple[str, SourceKey]] = field(default_factory=list)
-    obsoleted: list[tuple[str, SourceKey]] = field(default_factory=list)
+    added: list[Keyed] = field(default_factory=list)
+    changed: list[Keyed] = field(default_factory=list)
+    restored: list[Keyed] = field(default_factory=list)
+    obsoleted: list[Keyed] = field(default_factory=list)
     # Keys with a new description or path, which does not concern their translations.
-    redescribed: list[tuple[str, SourceKey]] = field(default_factory=list)
+    redescribed: list[Keyed] = field(default_factory=list)
     # The source that a changed key had; a restored key is here too if it came back different.
     replaced: dict[str, Value] = field(default_factory=dict)
 
     def counts(self) -> dict[str, int]:
         return {name: len(getattr(self, name)) for name in ("added", "changed", "obsoleted", "restored")}
+
+    def renames(self) -> list[Rename]:
+        """Where exactly one obsoleted key and one added key have the same text."""
+        by_text: dict[tuple[str, bool, bool], tuple[list[Keyed], list[Keyed]]] = defaultdict(lambda: ([], []))
+        for side, keys in enumerate((self.obsoleted, self.added) if self.obsoleted and self.added else ()):
+            for key_id, key in keys:
+                by_text[value_hash(key.source), isinstance(key.source, str), key.ordinal][side].append((key_id, key))
+        return [Rename(*old[0], *new[0]) for old, new in by_text.values() if len(old) == len(new) == 1]
 
     def manifest(self) -> bytes:
         """A line for each affected key, sorted by id: its id, the change, its previous and its new source's hash."""

@@ -26,7 +26,7 @@ from l10n_proto.workflow.v1 import imports_pb2 as l10n_dot_workflow_dot_v1_dot_i
 from l10n_proto.workflow.v1 import snapshots_pb2 as l10n_dot_workflow_dot_v1_dot_snapshots__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bl10n/catalog/v1/files.proto\x12\x0fl10n.catalog.v1\x1a\x1el10n/workflow/v1/imports.proto\x1a l10n/workflow/v1/snapshots.proto\"\xac\x02\n\x11UploadFileRequest\x12;\n\x06header\x18\x01 \x01(\x0b\x32).l10n.catalog.v1.UploadFileRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1a\xc0\x01\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12,\n\x06\x66ormat\x18\x03 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\x12\x13\n\x06syntax\x18\x04 \x01(\tH\x00\x88\x01\x01\x12 \n\x13placeholder_pattern\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x0c\n\x04size\x18\x06 \x01(\x03\x42\t\n\x07_syntaxB\x16\n\x14_placeholder_patternB\x06\n\x04part\"F\n\x12UploadFileResponse\x12\x30\n\x08imported\x18\x01 \x01(\x0b\x32\x1e.l10n.workflow.v1.FileImported\"A\n\x11\x45xportFileRequest\x12,\n\x05terms\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.ExportTerms\"\xbc\x01\n\x12\x45xportFileResponse\x12<\n\x06header\x18\x01 \x01(\x0b\x32*.l10n.catalog.v1.ExportFileResponse.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aO\n\x06Header\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12\x14\n\x0cnot_modified\x18\x02 \x01(\x08\x12\x0f\n\x07is_json\x18\x03 \x01(\x08\x12\x0c\n\x04size\x18\x04 \x01(\x03\x42\x06\n\x04part2h\n\rUploadService\x12W\n\nUploadFile\x12\".l10n.catalog.v1.UploadFileRequest\x1a#.l10n.catalog.v1.UploadFileResponse(\x01\x32h\n\rExportService\x12W\n\nExportFile\x12\".l10n.catalog.v1.ExportFileRequest\x1a#.l10n.catalog.v1.ExportFileResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bl10n/catalog/v1/files.proto\x12\x0fl10n.catalog.v1\x1a\x1el10n/workflow/v1/imports.proto\x1a l10n/workflow/v1/snapshots.proto\"\xd4\x02\n\x11UploadFileRequest\x12;\n\x06header\x18\x01 \x01(\x0b\x32).l10n.catalog.v1.UploadFileRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1a\xe8\x01\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12,\n\x06\x66ormat\x18\x03 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\x12\x13\n\x06syntax\x18\x04 \x01(\tH\x00\x88\x01\x01\x12 \n\x13placeholder_pattern\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x0c\n\x04size\x18\x06 \x01(\x03\x12\x0f\n\x07\x64ry_run\x18\x07 \x01(\x08\x12\x15\n\rcarry_renames\x18\x08 \x01(\x08\x42\t\n\x07_syntaxB\x16\n\x14_placeholder_patternB\x06\n\x04part\"\x86\x01\n\x12UploadFileResponse\x12\x32\n\x08imported\x18\x01 \x01(\x0b\x32\x1e.l10n.workflow.v1.FileImportedH\x00\x12\x32\n\x07preview\x18\x02 \x01(\x0b\x32\x1f.l10n.workflow.v1.UploadPreviewH\x00\x42\x08\n\x06result\"A\n\x11\x45xportFileRequest\x12,\n\x05terms\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.ExportTerms\"\xbc\x01\n\x12\x45xportFileResponse\x12<\n\x06header\x18\x01 \x01(\x0b\x32*.l10n.catalog.v1.ExportFileResponse.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aO\n\x06Header\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12\x14\n\x0cnot_modified\x18\x02 \x01(\x08\x12\x0f\n\x07is_json\x18\x03 \x01(\x08\x12\x0c\n\x04size\x18\x04 \x01(\x03\x42\x06\n\x04part2h\n\rUploadService\x12W\n\nUploadFile\x12\".l10n.catalog.v1.UploadFileRequest\x1a#.l10n.catalog.v1.UploadFileResponse(\x01\x32h\n\rExportService\x12W\n\nExportFile\x12\".l10n.catalog.v1.ExportFileRequest\x1a#.l10n.catalog.v1.ExportFileResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,19 +34,19 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'l10n_proto.catalog.v1.files
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_UPLOADFILEREQUEST']._serialized_start=115
-  _globals['_UPLOADFILEREQUEST']._serialized_end=415
+  _globals['_UPLOADFILEREQUEST']._serialized_end=455
   _globals['_UPLOADFILEREQUEST_HEADER']._serialized_start=215
-  _globals['_UPLOADFILEREQUEST_HEADER']._serialized_end=407
-  _globals['_UPLOADFILERESPONSE']._serialized_start=417
-  _globals['_UPLOADFILERESPONSE']._serialized_end=487
-  _globals['_EXPORTFILEREQUEST']._serialized_start=489
-  _globals['_EXPORTFILEREQUEST']._serialized_end=554
-  _globals['_EXPORTFILERESPONSE']._serialized_start=557
-  _globals['_EXPORTFILERESPONSE']._serialized_end=745
-  _globals['_EXPORTFILERESPONSE_HEADER']._serialized_start=658
-  _globals['_EXPORTFILERESPONSE_HEADER']._serialized_end=737
-  _globals['_UPLOADSERVICE']._serialized_start=747
-  _globals['_UPLOADSERVICE']._serialized_end=851
-  _globals['_EXPORTSERVICE']._serialized_start=853
-  _globals['_EXPORTSERVICE']._serialized_end=957
+  _globals['_UPLOADFILEREQUEST_HEADER']._serialized_end=447
+  _globals['_UPLOADFILERESPONSE']._serialized_start=458
+  _globals['_UPLOADFILERESPONSE']._serialized_end=592
+  _globals['_EXPORTFILEREQUEST']._serialized_start=594
+  _globals['_EXPORTFILEREQUEST']._serialized_end=659
+  _globals['_EXPORTFILERESPONSE']._serialized_start=662
+  _globals['_EXPORTFILERESPONSE']._serialized_end=850
+  _globals['_EXPORTFILERESPONSE_HEADER']._serialized_start=763
+  _globals['_EXPORTFILERESPONSE_HEADER']._serialized_end=842
+  _globals['_UPLOADSERVICE']._serialized_start=852
+  _globals['_UPLOADSERVICE']._serialized_end=956
+  _globals['_EXPORTSERVICE']._serialized_start=958
+  _globals['_EXPORTSERVICE']._serialized_end=1062
 # @@protoc_insertion_point(module_scope)

@@ -34,12 +34,16 @@ class UploadFileRequest(_message.Message):
         SYNTAX_FIELD_NUMBER: _builtins.int
         PLACEHOLDER_PATTERN_FIELD_NUMBER: _builtins.int
         SIZE_FIELD_NUMBER: _builtins.int
+        DRY_RUN_FIELD_NUMBER: _builtins.int
+        CARRY_RENAMES_FIELD_NUMBER: _builtins.int
         project_id: _builtins.str
         path: _builtins.str
         syntax: _builtins.str
         """When absent, the file keeps the one that it has, or it is detected."""
         placeholder_pattern: _builtins.str
         size: _builtins.int
+        dry_run: _builtins.bool
+        carry_renames: _builtins.bool
         @_builtins.property
         def format(self) -> _imports_pb2.FileFormat: ...
         def __init__(
@@ -51,10 +55,12 @@ class UploadFileRequest(_message.Message):
             syntax: _builtins.str | None = ...,
             placeholder_pattern: _builtins.str | None = ...,
             size: _builtins.int = ...,
+            dry_run: _builtins.bool = ...,
+            carry_renames: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_placeholder_pattern", b"_placeholder_pattern", "_syntax", b"_syntax", "format", b"format", "placeholder_pattern", b"placeholder_pattern", "syntax", b"syntax"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_placeholder_pattern", b"_placeholder_pattern", "_syntax", b"_syntax", "format", b"format", "path", b"path", "placeholder_pattern", b"placeholder_pattern", "project_id", b"project_id", "size", b"size", "syntax", b"syntax"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_placeholder_pattern", b"_placeholder_pattern", "_syntax", b"_syntax", "carry_renames", b"carry_renames", "dry_run", b"dry_run", "format", b"format", "path", b"path", "placeholder_pattern", b"placeholder_pattern", "project_id", b"project_id", "size", b"size", "syntax", b"syntax"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__placeholder_pattern: _TypeAlias = _typing.Literal["placeholder_pattern"]  # noqa: Y015
         _WhichOneofArgType__placeholder_pattern: _TypeAlias = _typing.Literal["_placeholder_pattern", b"_placeholder_pattern"]  # noqa: Y015
@@ -91,18 +97,24 @@ class UploadFileResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     IMPORTED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def imported(self) -> _imports_pb2.FileImported: ...
+    @_builtins.property
+    def preview(self) -> _imports_pb2.UploadPreview: ...
     def __init__(
         self,
         *,
         imported: _imports_pb2.FileImported | None = ...,
+        preview: _imports_pb2.UploadPreview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported", "preview", b"preview", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported", "preview", b"preview", "result", b"result"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["imported", "preview"]  # noqa: Y015
+    _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
 Global___UploadFileResponse: _TypeAlias = UploadFileResponse  # noqa: Y015
 

@@ -26,7 +26,7 @@ from l10n_proto.api.v1 import common_pb2 as l10n_dot_api_dot_v1_dot_common__pb2
 from l10n_proto.api.v1 import json_pb2 as l10n_dot_api_dot_v1_dot_json__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1el10n/workflow/v1/imports.proto\x12\x10l10n.workflow.v1\x1a\x18l10n/api/v1/common.proto\x1a\x16l10n/api/v1/json.proto\"\x85\x01\n\nFileFormat\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x0f\n\x07\x64ialect\x18\x03 \x01(\t\x12\x13\n\x0broot_locale\x18\x04 \x01(\t\x12\x1b\n\x13last_duplicate_wins\x18\x05 \x01(\x08\x12\x15\n\rsource_locale\x18\x06 \x01(\t\"\xdf\x01\n\x0b\x46ileVersion\x12\x0f\n\x07\x66ile_id\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x05\x12\x0e\n\x06sha256\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12,\n\x06\x66ormat\x18\x06 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\x12\x0e\n\x06syntax\x18\x07 \x01(\t\x12\x1b\n\x13placeholder_pattern\x18\x08 \x01(\t\x12\x15\n\rsyntax_chosen\x18\t \x01(\x08\x12\x10\n\x08own_zero\x18\n \x01(\x08\"\xe2\x03\n\x0c\x46ileImported\x12\x19\n\x07\x66ile_id\x18\x01 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x1c\n\nproject_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t\x12\x1a\n\x07profile\x18\x05 \x01(\tB\x04\x88\xb5\x18\x01H\x00\x88\x01\x01\x12\x1a\n\x07\x64ialect\x18\x06 \x01(\tB\x04\x88\xb5\x18\x01H\x01\x88\x01\x01\x12\x1e\n\x0broot_locale\x18\x07 \x01(\tB\x04\x88\xb5\x18\x01H\x02\x88\x01\x01\x12\x0e\n\x06syntax\x18\x08 \x01(\t\x12&\n\x13placeholder_pattern\x18\t \x01(\tB\x04\x88\xb5\x18\x01H\x03\x88\x01\x01\x12\x0f\n\x07version\x18\n \x01(\x05\x12\x0e\n\x06sha256\x18\x0b \x01(\t\x12\x0c\n\x04size\x18\x0c \x01(\x03\x12\x0c\n\x04keys\x18\r \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x0e \x01(\x05\x12\x0f\n\x07\x63hanged\x18\x0f \x01(\x05\x12\x11\n\tobsoleted\x18\x10 \x01(\x05\x12\x10\n\x08restored\x18\x11 \x01(\x05\x12\x10\n\x08outdated\x18\x12 \x01(\x05\x12\x17\n\x0fmanifest_sha256\x18\x13 \x01(\tB\n\n\x08_profileB\n\n\x08_dialectB\x0e\n\x0c_root_localeB\x16\n\x14_placeholder_pattern\"f\n\x14PrepareImportRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12,\n\x06\x66ormat\x18\x03 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\"\xa7\x01\n\x15PrepareImportResponse\x12\x30\n\x08replayed\x18\x01 \x01(\x0b\x32\x1e.l10n.workflow.v1.FileImported\x12,\n\x06\x66ormat\x18\x02 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\x12.\n\x07\x63urrent\x18\x03 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\"\x90\x01\n\tSourceKey\x12\x10\n\x08identity\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12!\n\x05\x66orms\x18\x05 \x01(\x0b\x32\x12.l10n.api.v1.Forms\x12\x13\n\x0b\x64\x65scription\x18\x06 \x01(\t\x12\x0f\n\x07ordinal\x18\x07 \x01(\x08\"\xdc\x01\n\x13\x43ommitImportRequest\x12<\n\x06header\x18\x01 \x01(\x0b\x32,.l10n.workflow.v1.CommitImportRequest.Header\x12)\n\x04keys\x18\x02 \x03(\x0b\x32\x1b.l10n.workflow.v1.SourceKey\x1a\\\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12+\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x11\n\tkey_count\x18\x03 \x01(\x05\"H\n\x14\x43ommitImportResponse\x12\x30\n\x08imported\x18\x01 \x01(\x0b\x32\x1e.l10n.workflow.v1.FileImported\"J\n\x12GetManifestRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x05\"$\n\x13GetManifestResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x32\xb0\x02\n\rImportService\x12`\n\rPrepareImport\x12&.l10n.workflow.v1.PrepareImportRequest\x1a\'.l10n.workflow.v1.PrepareImportResponse\x12_\n\x0c\x43ommitImport\x12%.l10n.workflow.v1.CommitImportRequest\x1a&.l10n.workflow.v1.CommitImportResponse(\x01\x12\\\n\x0bGetManifest\x12$.l10n.workflow.v1.GetManifestRequest\x1a%.l10n.workflow.v1.GetManifestResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1el10n/workflow/v1/imports.proto\x12\x10l10n.workflow.v1\x1a\x18l10n/api/v1/common.proto\x1a\x16l10n/api/v1/json.proto\"\x85\x01\n\nFileFormat\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x0f\n\x07\x64ialect\x18\x03 \x01(\t\x12\x13\n\x0broot_locale\x18\x04 \x01(\t\x12\x1b\n\x13last_duplicate_wins\x18\x05 \x01(\x08\x12\x15\n\rsource_locale\x18\x06 \x01(\t\"\xdf\x01\n\x0b\x46ileVersion\x12\x0f\n\x07\x66ile_id\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x05\x12\x0e\n\x06sha256\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12,\n\x06\x66ormat\x18\x06 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\x12\x0e\n\x06syntax\x18\x07 \x01(\t\x12\x1b\n\x13placeholder_pattern\x18\x08 \x01(\t\x12\x15\n\rsyntax_chosen\x18\t \x01(\x08\x12\x10\n\x08own_zero\x18\n \x01(\x08\"\xf3\x03\n\x0c\x46ileImported\x12\x19\n\x07\x66ile_id\x18\x01 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x1c\n\nproject_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t\x12\x1a\n\x07profile\x18\x05 \x01(\tB\x04\x88\xb5\x18\x01H\x00\x88\x01\x01\x12\x1a\n\x07\x64ialect\x18\x06 \x01(\tB\x04\x88\xb5\x18\x01H\x01\x88\x01\x01\x12\x1e\n\x0broot_locale\x18\x07 \x01(\tB\x04\x88\xb5\x18\x01H\x02\x88\x01\x01\x12\x0e\n\x06syntax\x18\x08 \x01(\t\x12&\n\x13placeholder_pattern\x18\t \x01(\tB\x04\x88\xb5\x18\x01H\x03\x88\x01\x01\x12\x0f\n\x07version\x18\n \x01(\x05\x12\x0e\n\x06sha256\x18\x0b \x01(\t\x12\x0c\n\x04size\x18\x0c \x01(\x03\x12\x0c\n\x04keys\x18\r \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x0e \x01(\x05\x12\x0f\n\x07\x63hanged\x18\x0f \x01(\x05\x12\x11\n\tobsoleted\x18\x10 \x01(\x05\x12\x10\n\x08restored\x18\x11 \x01(\x05\x12\x10\n\x08outdated\x18\x12 \x01(\x05\x12\x17\n\x0fmanifest_sha256\x18\x13 \x01(\t\x12\x0f\n\x07renamed\x18\x14 \x01(\x05\x42\n\n\x08_profileB\n\n\x08_dialectB\x0e\n\x0c_root_localeB\x16\n\x14_placeholder_pattern\"\xcf\x02\n\rUploadPreview\x12\x0f\n\x07\x64ry_run\x18\x01 \x01(\x08\x12\x1e\n\x07\x66ile_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuidH\x00\x88\x01\x01\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x0e\n\x06syntax\x18\x04 \x01(\t\x12 \n\x13placeholder_pattern\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x0c\n\x04keys\x18\x06 \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x07 \x01(\x05\x12\x0f\n\x07\x63hanged\x18\x08 \x01(\x05\x12\x11\n\tobsoleted\x18\t \x01(\x05\x12\x10\n\x08restored\x18\n \x01(\x05\x12\x10\n\x08outdated\x18\x0b \x01(\x05\x12\x0f\n\x07renamed\x18\x0c \x01(\x05\x12\x33\n\x07\x63hanges\x18\r \x01(\x0b\x32\x1c.l10n.workflow.v1.KeyChangesB\x04\x98\xb5\x18\x01\x42\n\n\x08_file_idB\x16\n\x14_placeholder_pattern\"\xbd\x01\n\nKeyChanges\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x01 \x03(\t\x12\x0f\n\x07\x63hanged\x18\x02 \x03(\t\x12\x11\n\tobsoleted\x18\x03 \x03(\t\x12\x10\n\x08restored\x18\x04 \x03(\t\x12:\n\x07renamed\x18\x05 \x03(\x0b\x32).l10n.workflow.v1.KeyChanges.RenamedEntry\x1a.\n\x0cRenamedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"f\n\x14PrepareImportRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12,\n\x06\x66ormat\x18\x03 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\"\xa7\x01\n\x15PrepareImportResponse\x12\x30\n\x08replayed\x18\x01 \x01(\x0b\x32\x1e.l10n.workflow.v1.FileImported\x12,\n\x06\x66ormat\x18\x02 \x01(\x0b\x32\x1c.l10n.workflow.v1.FileFormat\x12.\n\x07\x63urrent\x18\x03 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\"\x90\x01\n\tSourceKey\x12\x10\n\x08identity\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12!\n\x05\x66orms\x18\x05 \x01(\x0b\x32\x12.l10n.api.v1.Forms\x12\x13\n\x0b\x64\x65scription\x18\x06 \x01(\t\x12\x0f\n\x07ordinal\x18\x07 \x01(\x08\"\x85\x02\n\x13\x43ommitImportRequest\x12<\n\x06header\x18\x01 \x01(\x0b\x32,.l10n.workflow.v1.CommitImportRequest.Header\x12)\n\x04keys\x18\x02 \x03(\x0b\x32\x1b.l10n.workflow.v1.SourceKey\x1a\x84\x01\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12+\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x11\n\tkey_count\x18\x03 \x01(\x05\x12\x0f\n\x07\x64ry_run\x18\x04 \x01(\x08\x12\x15\n\rcarry_renames\x18\x05 \x01(\x08\"\x88\x01\n\x14\x43ommitImportResponse\x12\x32\n\x08imported\x18\x01 \x01(\x0b\x32\x1e.l10n.workflow.v1.FileImportedH\x00\x12\x32\n\x07preview\x18\x02 \x01(\x0b\x32\x1f.l10n.workflow.v1.UploadPreviewH\x00\x42\x08\n\x06result\"J\n\x12GetManifestRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x05\"$\n\x13GetManifestResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x32\xb0\x02\n\rImportService\x12`\n\rPrepareImport\x12&.l10n.workflow.v1.PrepareImportRequest\x1a\'.l10n.workflow.v1.PrepareImportResponse\x12_\n\x0c\x43ommitImport\x12%.l10n.workflow.v1.CommitImportRequest\x1a&.l10n.workflow.v1.CommitImportResponse(\x01\x12\\\n\x0bGetManifest\x12$.l10n.workflow.v1.GetManifestRequest\x1a%.l10n.workflow.v1.GetManifestResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,28 +45,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FILEIMPORTED'].fields_by_name['root_locale']._serialized_options = b'\210\265\030\001'
   _globals['_FILEIMPORTED'].fields_by_name['placeholder_pattern']._loaded_options = None
   _globals['_FILEIMPORTED'].fields_by_name['placeholder_pattern']._serialized_options = b'\210\265\030\001'
+  _globals['_UPLOADPREVIEW'].fields_by_name['file_id']._loaded_options = None
+  _globals['_UPLOADPREVIEW'].fields_by_name['file_id']._serialized_options = b'\222\265\030\004uuid'
+  _globals['_UPLOADPREVIEW'].fields_by_name['changes']._loaded_options = None
+  _globals['_UPLOADPREVIEW'].fields_by_name['changes']._serialized_options = b'\230\265\030\001'
+  _globals['_KEYCHANGES_RENAMEDENTRY']._loaded_options = None
+  _globals['_KEYCHANGES_RENAMEDENTRY']._serialized_options = b'8\001'
   _globals['_FILEFORMAT']._serialized_start=103
   _globals['_FILEFORMAT']._serialized_end=236
   _globals['_FILEVERSION']._serialized_start=239
   _globals['_FILEVERSION']._serialized_end=462
   _globals['_FILEIMPORTED']._serialized_start=465
-  _globals['_FILEIMPORTED']._serialized_end=947
-  _globals['_PREPAREIMPORTREQUEST']._serialized_start=949
-  _globals['_PREPAREIMPORTREQUEST']._serialized_end=1051
-  _globals['_PREPAREIMPORTRESPONSE']._serialized_start=1054
-  _globals['_PREPAREIMPORTRESPONSE']._serialized_end=1221
-  _globals['_SOURCEKEY']._serialized_start=1224
-  _globals['_SOURCEKEY']._serialized_end=1368
-  _globals['_COMMITIMPORTREQUEST']._serialized_start=1371
-  _globals['_COMMITIMPORTREQUEST']._serialized_end=1591
-  _globals['_COMMITIMPORTREQUEST_HEADER']._serialized_start=1499
-  _globals['_COMMITIMPORTREQUEST_HEADER']._serialized_end=1591
-  _globals['_COMMITIMPORTRESPONSE']._serialized_start=1593
-  _globals['_COMMITIMPORTRESPONSE']._serialized_end=1665
-  _globals['_GETMANIFESTREQUEST']._serialized_start=1667
-  _globals['_GETMANIFESTREQUEST']._serialized_end=1741
-  _globals['_GETMANIFESTRESPONSE']._serialized_start=1743
-  _globals['_GETMANIFESTRESPONSE']._serialized_end=1779
-  _globals['_IMPORTSERVICE']._serialized_start=1782
-  _globals['_IMPORTSERVICE']._serialized_end=2086
+  _globals['_FILEIMPORTED']._serialized_end=964
+  _globals['_UPLOADPREVIEW']._serialized_start=967
+  _globals['_UPLOADPREVIEW']._serialized_end=1302
+  _globals['_KEYCHANGES']._serialized_start=1305
+  _globals['_KEYCHANGES']._serialized_end=1494
+  _globals['_KEYCHANGES_RENAMEDENTRY']._serialized_start=1448
+  _globals['_KEYCHANGES_RENAMEDENTRY']._serialized_end=1494
+  _globals['_PREPAREIMPORTREQUEST']._serialized_start=1496
+  _globals['_PREPAREIMPORTREQUEST']._serialized_end=1598
+  _globals['_PREPAREIMPORTRESPONSE']._serialized_start=1601
+  _globals['_PREPAREIMPORTRESPONSE']._serialized_end=1768
+  _globals['_SOURCEKEY']._serialized_start=1771
+  _globals['_SOURCEKEY']._serialized_end=1915
+  _globals['_COMMITIMPORTREQUEST']._serialized_start=1918
+  _globals['_COMMITIMPORTREQUEST']._serialized_end=2179
+  _globals['_COMMITIMPORTREQUEST_HEADER']._serialized_start=2047
+  _globals['_COMMITIMPORTREQUEST_HEADER']._serialized_end=2179
+  _globals['_COMMITIMPORTRESPONSE']._serialized_start=2182
+  _globals['_COMMITIMPORTRESPONSE']._serialized_end=2318
+  _globals['_GETMANIFESTREQUEST']._serialized_start=2320
+  _globals['_GETMANIFESTREQUEST']._serialized_end=2394
+  _globals['_GETMANIFESTRESPONSE']._serialized_start=2396
+  _globals['_GETMANIFESTRESPONSE']._serialized_end=2432
+  _globals['_IMPORTSERVICE']._serialized_start=2435
+  _globals['_IMPORTSERVICE']._serialized_end=2739
 # @@protoc_insertion_point(module_scope)

@@ -129,6 +129,7 @@ class FileImported(_message.Message):
     RESTORED_FIELD_NUMBER: _builtins.int
     OUTDATED_FIELD_NUMBER: _builtins.int
     MANIFEST_SHA256_FIELD_NUMBER: _builtins.int
+    RENAMED_FIELD_NUMBER: _builtins.int
     file_id: _builtins.str
     project_id: _builtins.str
     path: _builtins.str
@@ -149,6 +150,8 @@ class FileImported(_message.Message):
     outdated: _builtins.int
     """Translations that the import made outdated."""
     manifest_sha256: _builtins.str
+    renamed: _builtins.int
+    """Added keys that took over from an obsoleted one with the same text, where that was asked for."""
     def __init__(
         self,
         *,
@@ -171,10 +174,11 @@ class FileImported(_message.Message):
         restored: _builtins.int = ...,
         outdated: _builtins.int = ...,
         manifest_sha256: _builtins.str = ...,
+        renamed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_dialect", b"_dialect", "_placeholder_pattern", b"_placeholder_pattern", "_profile", b"_profile", "_root_locale", b"_root_locale", "dialect", b"dialect", "placeholder_pattern", b"placeholder_pattern", "profile", b"profile", "root_locale", b"root_locale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_dialect", b"_dialect", "_placeholder_pattern", b"_placeholder_pattern", "_profile", b"_profile", "_root_locale", b"_root_locale", "added", b"added", "changed", b"changed", "dialect", b"dialect", "file_id", b"file_id", "format", b"format", "keys", b"keys", "manifest_sha256", b"manifest_sha256", "obsoleted", b"obsoleted", "outdated", b"outdated", "path", b"path", "placeholder_pattern", b"placeholder_pattern", "profile", b"profile", "project_id", b"project_id", "restored", b"restored", "root_locale", b"root_locale", "sha256", b"sha256", "size", b"size", "syntax", b"syntax", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_dialect", b"_dialect", "_placeholder_pattern", b"_placeholder_pattern", "_profile", b"_profile", "_root_locale", b"_root_locale", "added", b"added", "changed", b"changed", "dialect", b"dialect", "file_id", b"file_id", "format", b"format", "keys", b"keys", "manifest_sha256", b"manifest_sha256", "obsoleted", b"obsoleted", "outdated", b"outdated", "path", b"path", "placeholder_pattern", b"placeholder_pattern", "profile", b"profile", "project_id", b"project_id", "renamed", b"renamed", "restored", b"restored", "root_locale", b"root_locale", "sha256", b"sha256", "size", b"size", "syntax", b"syntax", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__dialect: _TypeAlias = _typing.Literal["dialect"]  # noqa: Y015
     _WhichOneofArgType__dialect: _TypeAlias = _typing.Literal["_dialect", b"_dialect"]  # noqa: Y015
@@ -194,6 +198,133 @@ class FileImported(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__root_locale) -> _WhichOneofReturnType__root_locale | None: ...
 
 Global___FileImported: _TypeAlias = FileImported  # noqa: Y015
+
+@_typing.final
+class UploadPreview(_message.Message):
+    """What an upload would do."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DRY_RUN_FIELD_NUMBER: _builtins.int
+    FILE_ID_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    SYNTAX_FIELD_NUMBER: _builtins.int
+    PLACEHOLDER_PATTERN_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
+    ADDED_FIELD_NUMBER: _builtins.int
+    CHANGED_FIELD_NUMBER: _builtins.int
+    OBSOLETED_FIELD_NUMBER: _builtins.int
+    RESTORED_FIELD_NUMBER: _builtins.int
+    OUTDATED_FIELD_NUMBER: _builtins.int
+    RENAMED_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    dry_run: _builtins.bool
+    file_id: _builtins.str
+    """Absent for a new file."""
+    path: _builtins.str
+    syntax: _builtins.str
+    placeholder_pattern: _builtins.str
+    keys: _builtins.int
+    added: _builtins.int
+    changed: _builtins.int
+    obsoleted: _builtins.int
+    restored: _builtins.int
+    outdated: _builtins.int
+    renamed: _builtins.int
+    """Counted whether or not carrying them over was asked for."""
+    @_builtins.property
+    def changes(self) -> Global___KeyChanges: ...
+    def __init__(
+        self,
+        *,
+        dry_run: _builtins.bool = ...,
+        file_id: _builtins.str | None = ...,
+        path: _builtins.str = ...,
+        syntax: _builtins.str = ...,
+        placeholder_pattern: _builtins.str | None = ...,
+        keys: _builtins.int = ...,
+        added: _builtins.int = ...,
+        changed: _builtins.int = ...,
+        obsoleted: _builtins.int = ...,
+        restored: _builtins.int = ...,
+        outdated: _builtins.int = ...,
+        renamed: _builtins.int = ...,
+        changes: Global___KeyChanges | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file_id", b"_file_id", "_placeholder_pattern", b"_placeholder_pattern", "changes", b"changes", "file_id", b"file_id", "placeholder_pattern", b"placeholder_pattern"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file_id", b"_file_id", "_placeholder_pattern", b"_placeholder_pattern", "added", b"added", "changed", b"changed", "changes", b"changes", "dry_run", b"dry_run", "file_id", b"file_id", "keys", b"keys", "obsoleted", b"obsoleted", "outdated", b"outdated", "path", b"path", "placeholder_pattern", b"placeholder_pattern", "renamed", b"renamed", "restored", b"restored", "syntax", b"syntax"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__file_id: _TypeAlias = _typing.Literal["file_id"]  # noqa: Y015
+    _WhichOneofArgType__file_id: _TypeAlias = _typing.Literal["_file_id", b"_file_id"]  # noqa: Y015
+    _WhichOneofReturnType__placeholder_pattern: _TypeAlias = _typing.Literal["placeholder_pattern"]  # noqa: Y015
+    _WhichOneofArgType__placeholder_pattern: _TypeAlias = _typing.Literal["_placeholder_pattern", b"_placeholder_pattern"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__file_id) -> _WhichOneofReturnType__file_id | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__placeholder_pattern) -> _WhichOneofReturnType__placeholder_pattern | None: ...
+
+Global___UploadPreview: _TypeAlias = UploadPreview  # noqa: Y015
+
+@_typing.final
+class KeyChanges(_message.Message):
+    """Keys, by path."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RenamedEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    ADDED_FIELD_NUMBER: _builtins.int
+    CHANGED_FIELD_NUMBER: _builtins.int
+    OBSOLETED_FIELD_NUMBER: _builtins.int
+    RESTORED_FIELD_NUMBER: _builtins.int
+    RENAMED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def added(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def changed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def obsoleted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def restored(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def renamed(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The old path of each new one."""
+
+    def __init__(
+        self,
+        *,
+        added: _abc.Iterable[_builtins.str] | None = ...,
+        changed: _abc.Iterable[_builtins.str] | None = ...,
+        obsoleted: _abc.Iterable[_builtins.str] | None = ...,
+        restored: _abc.Iterable[_builtins.str] | None = ...,
+        renamed: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "changed", b"changed", "obsoleted", b"obsoleted", "renamed", b"renamed", "restored", b"restored"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeyChanges: _TypeAlias = KeyChanges  # noqa: Y015
 
 @_typing.final
 class PrepareImportRequest(_message.Message):
@@ -238,7 +369,7 @@ class PrepareImportResponse(_message.Message):
 
     @_builtins.property
     def current(self) -> Global___FileVersion:
-        """Absent for a new path."""
+        """Absent for a new path. It may be a deleted file, which the upload brings back."""
 
     def __init__(
         self,
@@ -307,8 +438,13 @@ class CommitImportRequest(_message.Message):
         PROJECT_ID_FIELD_NUMBER: _builtins.int
         FILE_FIELD_NUMBER: _builtins.int
         KEY_COUNT_FIELD_NUMBER: _builtins.int
+        DRY_RUN_FIELD_NUMBER: _builtins.int
+        CARRY_RENAMES_FIELD_NUMBER: _builtins.int
         project_id: _builtins.str
         key_count: _builtins.int
+        dry_run: _builtins.bool
+        carry_renames: _builtins.bool
+        """A key that was only renamed gets the old key's translations."""
         @_builtins.property
         def file(self) -> Global___FileVersion:
             """The version to create."""
@@ -319,10 +455,12 @@ class CommitImportRequest(_message.Message):
             project_id: _builtins.str = ...,
             file: Global___FileVersion | None = ...,
             key_count: _builtins.int = ...,
+            dry_run: _builtins.bool = ...,
+            carry_renames: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "key_count", b"key_count", "project_id", b"project_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["carry_renames", b"carry_renames", "dry_run", b"dry_run", "file", b"file", "key_count", b"key_count", "project_id", b"project_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -351,18 +489,24 @@ class CommitImportResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     IMPORTED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def imported(self) -> Global___FileImported: ...
+    @_builtins.property
+    def preview(self) -> Global___UploadPreview: ...
     def __init__(
         self,
         *,
         imported: Global___FileImported | None = ...,
+        preview: Global___UploadPreview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported", "preview", b"preview", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported", "preview", b"preview", "result", b"result"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["imported", "preview"]  # noqa: Y015
+    _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
 Global___CommitImportResponse: _TypeAlias = CommitImportResponse  # noqa: Y015
 

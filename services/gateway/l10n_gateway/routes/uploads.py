@@ -37,7 +37,7 @@ DryRun = Annotated[bool, Query(description="Say what would happen, and change no
 @routes.add(
     "POST /v1/projects/{project_id}/files",
     Terms(
-        {201: imports.FileImported},
+        {201: imports.FileImported, 200: imports.UploadPreview},
         "files-write",
         {409: "conflict, format_mismatch", 422: f"format_not_offered, pattern_invalid, {PARSE_REFUSALS}"},
         Keyed.REQUIRED,
@@ -64,6 +64,10 @@ async def upload_file(
     placeholder_pattern: Annotated[
         str | None, Query(max_length=200, description="The file's own placeholders, by example, such as %name%.")
     ] = None,
+    renames: Annotated[
+        Literal["ignore", "carry"], Query(description="carry gives a key that was only renamed its translations.")
+    ] = "ignore",
+    dry_run: DryRun = False,
 ) -> Response:
     """Stores a source file, or a new version of the one at `path`.
 
@@ -86,9 +90,12 @@ async def upload_file(
         ),
         syntax=syntax,
         placeholder_pattern=placeholder_pattern,
+        dry_run=dry_run,
+        carry_renames=renames == "carry",
     )
     parts = upload_parts(pb.UploadFileRequest, header, content)
-    return json_response((await call.ask(parts, pb.UploadFileResponse, BULK_SECONDS)).imported, 201)
+    answer = await call.ask(parts, pb.UploadFileResponse, BULK_SECONDS)
+    return json_response(answer.preview) if dry_run else json_response(answer.imported, 201)
 
 
 @routes.add(
