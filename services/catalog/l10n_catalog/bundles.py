@@ -6,12 +6,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from l10n_catalog.documents import Documents, translations_in
-from l10n_language.locales import parse_locale
+from l10n_language.locales import Locale, parse_locale
+from l10n_language.platforms import path_pattern
+from l10n_proto.catalog.v1.releases_pb2 import LayoutCollision
+from l10n_proto.workflow.v1.imports_pb2 import FileVersion
 from l10n_proto.workflow.v1.snapshots_pb2 import SnapshotReleaseResponse
 from l10n_runtime.database import Session
 from l10n_runtime.errors import UnprocessableError
 
 MAX_BUNDLE_BYTES = 512 << 20  # Before compression.
+
+
+@dataclass(slots=True)
+class StringCounts:
+    approved: int = 0
+    last_approved: int = 0
+    fell_back: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,21 +30,47 @@ class Bundle:
     files: int
     locales: list[str]
     entries: int
+    strings: dict[str, StringCounts]  # By locale.
 
 
-def build_bundle(session: Session, documents: Documents, snapshot: Iterable[SnapshotReleaseResponse]) -> Bundle:
+def build_bundle(
+    session: Session, documents: Documents, snapshot: Iterable[SnapshotReleaseResponse], *, app_layout: bool
+) -> Bundle:
+    """Stores nothing."""
     rendered: dict[str, bytes] = {}
-    file_ids, locales, size = set(), set(), 0
+    strings: dict[str, StringCounts] = {}
+    app_paths: dict[str, str] = {}
+    file_ids, size = set(), 0
     for part in _whole_files(snapshot):
         file_ids.add(part.file.file_id)
-        if part.locale:
-            locales.add(part.locale)
-            document = documents.parsed(session, part.file)
-            content = document.render(translations_in(part.entries), parse_locale(part.locale), omit=False)
-            rendered[f"{part.locale}/{part.file.path}"] = content
-            if (size := size + len(content)) > MAX_BUNDLE_BYTES:
-                raise UnprocessableError("release_too_large", f"A release holds at most {MAX_BUNDLE_BYTES >> 20} MiB.")
-    return Bundle(_zip(rendered), len(file_ids), sorted(locales), len(rendered))
+        if not part.locale:
+            continue
+        locale, name = parse_locale(part.locale), f"{part.locale}/{part.file.path}"
+        if app_layout:
+            name = _claim(app_paths, _app_path(part.file, locale), name)
+        document = documents.parsed(session, part.file)
+        rendered[name] = document.render(translations_in(part.entries), locale, omit=False, own_values=part.own_values)
+        if (size := size + len(rendered[name])) > MAX_BUNDLE_BYTES:
+            raise UnprocessableError("release_too_large", f"A release holds at most {MAX_BUNDLE_BYTES >> 20} MiB.")
+        counts = strings.setdefault(part.locale, StringCounts())
+        counts.approved += len(part.entries) - part.last_approved
+        counts.last_approved += part.last_approved
+        counts.fell_back += len(document.units) - len(part.entries)
+    return Bundle(_zip(rendered), len(file_ids), sorted(strings), len(rendered), strings)
+
+
+def _app_path(file: FileVersion, locale: Locale) -> str:
+    source_locale = parse_locale(file.format.root_locale or file.format.source_locale, 64)
+    return path_pattern(file.path, file.format.kind, source_locale, file.format.dialect).path_for(locale)
+
+
+def _claim(taken: dict[str, str], path: str, entry: str) -> str:
+    """Letter case does not tell two paths apart on the disks of Windows and macOS."""
+    if (first := taken.setdefault(path.casefold(), entry)) != entry:
+        detail = "Two entries would have the same path in this layout. Move one file, or use the layout 'locale'."
+        facts = LayoutCollision(path=path, entries=sorted([first, entry]))
+        raise UnprocessableError("layout_collision", detail, field="layout", facts=facts)
+    return path
 
 
 def _whole_files(snapshot: Iterable[SnapshotReleaseResponse]) -> Iterator[SnapshotReleaseResponse]:

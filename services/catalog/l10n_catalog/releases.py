@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from operator import attrgetter
 
+from psycopg.types.json import Jsonb
+
 from l10n_catalog.blobs import Blobs
-from l10n_catalog.bundles import build_bundle
+from l10n_catalog.bundles import Bundle, build_bundle
 from l10n_catalog.documents import Documents
 from l10n_catalog.project_store import permitted_project
 from l10n_proto.catalog.v1 import releases_pb2 as pb
@@ -17,11 +19,12 @@ from l10n_runtime.permissions import Permission
 from l10n_runtime.rpc_client import Peers
 from l10n_runtime.rpc_server import command, query
 from l10n_runtime.transaction import Call, Transaction
-from l10n_runtime.wire import chunks
+from l10n_runtime.wire import chunks, from_enum
 
 _COLUMNS = """
     id, project_id, sha256, size, files, locales, entries, created_by, created_at,
-    withdrawn_at IS NOT NULL AS withdrawn, withdrawn_at
+    withdrawn_at IS NOT NULL AS withdrawn, withdrawn_at,
+    upper('layout_' || layout) AS layout, upper('fallback_' || fallback) AS fallback, strings
 """
 
 
@@ -37,27 +40,33 @@ class ReleaseService:
     def _create(self, request: pb.CreateReleaseRequest, call: Call, tx: Transaction) -> pb.CreateReleaseResponse:
         project = permitted_project(tx, request.project_id, Permission.RELEASE)
         snapshot = self._peers.on_behalf_of(call).stream(
-            SnapshotReleaseRequest(project_id=project.id), SnapshotReleaseResponse
+            SnapshotReleaseRequest(project_id=project.id, last_approved=request.fallback == pb.FALLBACK_LAST_APPROVED),
+            SnapshotReleaseResponse,
         )
-        bundle = build_bundle(tx, self._documents, snapshot)
+        bundle = build_bundle(tx, self._documents, snapshot, app_layout=request.layout == pb.LAYOUT_APP)
+        return pb.CreateReleaseResponse(release=self._store(tx, request, bundle))
+
+    def _store(self, tx: Transaction, request: pb.CreateReleaseRequest, bundle: Bundle) -> pb.Release:
         facts = {
-            "project_id": project.id,
+            "project_id": request.project_id,
             "sha256": self._blobs.put(tx, bundle.content),
             "size": len(bundle.content),
             "files": bundle.files,
             "locales": bundle.locales,
             "entries": bundle.entries,
+            "layout": from_enum(pb.Layout, request.layout),
+            "fallback": from_enum(pb.Fallback, request.fallback),
         }
         [release] = tx.all(
             pb.Release,
             f"""
-            INSERT INTO releases (id, created_by, {", ".join(facts)})
-            VALUES (%s, %s{", %s" * len(facts)}) RETURNING {_COLUMNS}
+            INSERT INTO releases (id, created_by, strings, {", ".join(facts)})
+            VALUES (%s, %s, %s{", %s" * len(facts)}) RETURNING {_COLUMNS}
             """,
-            [new_id(), tx.caller.principal_id, *facts.values()],
+            [new_id(), tx.caller.principal_id, Jsonb(bundle.strings), *facts.values()],
         )
-        tx.audit("release", "release", release.id, **facts)
-        return pb.CreateReleaseResponse(release=release)
+        tx.audit("release", "release", release.id, strings=bundle.strings, **facts)
+        return release
 
     @query
     def get_release(self, request: pb.GetReleaseRequest, tx: Transaction) -> pb.GetReleaseResponse:

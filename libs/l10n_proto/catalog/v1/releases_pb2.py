@@ -27,43 +27,55 @@ from l10n_proto.api.v1 import common_pb2 as l10n_dot_api_dot_v1_dot_common__pb2
 from l10n_proto.api.v1 import json_pb2 as l10n_dot_api_dot_v1_dot_json__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1el10n/catalog/v1/releases.proto\x12\x0fl10n.catalog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18l10n/api/v1/common.proto\x1a\x16l10n/api/v1/json.proto\"\x9b\x02\n\x07Release\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x1c\n\nproject_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x0e\n\x06sha256\x18\x03 \x01(\t\x12\x0c\n\x04size\x18\x04 \x01(\x03\x12\r\n\x05\x66iles\x18\x05 \x01(\x05\x12\x0f\n\x07locales\x18\x06 \x03(\t\x12\x0f\n\x07\x65ntries\x18\x07 \x01(\x05\x12\x12\n\ncreated_by\x18\x08 \x01(\t\x12\x34\n\ncreated_at\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\x98\xb5\x18\x01\x12\x11\n\twithdrawn\x18\n \x01(\x08\x12\x30\n\x0cwithdrawn_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"*\n\x14\x43reateReleaseRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\"B\n\x15\x43reateReleaseResponse\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release\"\'\n\x11GetReleaseRequest\x12\x12\n\nrelease_id\x18\x01 \x01(\t\"?\n\x12GetReleaseResponse\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release\"J\n\x13ListReleasesRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x1f\n\x04page\x18\x02 \x01(\x0b\x32\x11.l10n.api.v1.Page\"l\n\x14ListReleasesResponse\x12*\n\x08releases\x18\x01 \x03(\x0b\x32\x18.l10n.catalog.v1.Release\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"B\n\x16\x44ownloadReleaseRequest\x12\x12\n\nrelease_id\x18\x01 \x01(\t\x12\x14\n\x0cknown_sha256\x18\x02 \x03(\t\"\xc0\x01\n\x17\x44ownloadReleaseResponse\x12\x41\n\x06header\x18\x01 \x01(\x0b\x32/.l10n.catalog.v1.DownloadReleaseResponse.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aI\n\x06Header\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release\x12\x14\n\x0cnot_modified\x18\x02 \x01(\x08\x42\x06\n\x04part\",\n\x16WithdrawReleaseRequest\x12\x12\n\nrelease_id\x18\x01 \x01(\t\"D\n\x17WithdrawReleaseResponse\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release2\xf2\x03\n\x0eReleaseService\x12^\n\rCreateRelease\x12%.l10n.catalog.v1.CreateReleaseRequest\x1a&.l10n.catalog.v1.CreateReleaseResponse\x12U\n\nGetRelease\x12\".l10n.catalog.v1.GetReleaseRequest\x1a#.l10n.catalog.v1.GetReleaseResponse\x12[\n\x0cListReleases\x12$.l10n.catalog.v1.ListReleasesRequest\x1a%.l10n.catalog.v1.ListReleasesResponse\x12\x66\n\x0f\x44ownloadRelease\x12\'.l10n.catalog.v1.DownloadReleaseRequest\x1a(.l10n.catalog.v1.DownloadReleaseResponse0\x01\x12\x64\n\x0fWithdrawRelease\x12\'.l10n.catalog.v1.WithdrawReleaseRequest\x1a(.l10n.catalog.v1.WithdrawReleaseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1el10n/catalog/v1/releases.proto\x12\x0fl10n.catalog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18l10n/api/v1/common.proto\x1a\x16l10n/api/v1/json.proto\"\xfb\x03\n\x07Release\x12\x14\n\x02id\x18\x01 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x1c\n\nproject_id\x18\x02 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x0e\n\x06sha256\x18\x03 \x01(\t\x12\x0c\n\x04size\x18\x04 \x01(\x03\x12\r\n\x05\x66iles\x18\x05 \x01(\x05\x12\x0f\n\x07locales\x18\x06 \x03(\t\x12\x0f\n\x07\x65ntries\x18\x07 \x01(\x05\x12\x12\n\ncreated_by\x18\x08 \x01(\t\x12\x34\n\ncreated_at\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\x98\xb5\x18\x01\x12\x11\n\twithdrawn\x18\n \x01(\x08\x12\x30\n\x0cwithdrawn_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x06layout\x18\x0c \x01(\x0e\x32\x17.l10n.catalog.v1.Layout\x12+\n\x08\x66\x61llback\x18\r \x01(\x0e\x32\x19.l10n.catalog.v1.Fallback\x12\x36\n\x07strings\x18\x0e \x03(\x0b\x32%.l10n.catalog.v1.Release.StringsEntry\x1aP\n\x0cStringsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12/\n\x05value\x18\x02 \x01(\x0b\x32 .l10n.catalog.v1.ReleasedStrings:\x02\x38\x01\"M\n\x0fReleasedStrings\x12\x10\n\x08\x61pproved\x18\x01 \x01(\x05\x12\x15\n\rlast_approved\x18\x02 \x01(\x05\x12\x11\n\tfell_back\x18\x03 \x01(\x05\"0\n\x0fLayoutCollision\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\t\"\x80\x01\n\x14\x43reateReleaseRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\'\n\x06layout\x18\x02 \x01(\x0e\x32\x17.l10n.catalog.v1.Layout\x12+\n\x08\x66\x61llback\x18\x03 \x01(\x0e\x32\x19.l10n.catalog.v1.Fallback\"B\n\x15\x43reateReleaseResponse\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release\"\'\n\x11GetReleaseRequest\x12\x12\n\nrelease_id\x18\x01 \x01(\t\"?\n\x12GetReleaseResponse\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release\"J\n\x13ListReleasesRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x1f\n\x04page\x18\x02 \x01(\x0b\x32\x11.l10n.api.v1.Page\"l\n\x14ListReleasesResponse\x12*\n\x08releases\x18\x01 \x03(\x0b\x32\x18.l10n.catalog.v1.Release\x12\x18\n\x0bnext_cursor\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0e\n\x0c_next_cursor\"B\n\x16\x44ownloadReleaseRequest\x12\x12\n\nrelease_id\x18\x01 \x01(\t\x12\x14\n\x0cknown_sha256\x18\x02 \x03(\t\"\xc0\x01\n\x17\x44ownloadReleaseResponse\x12\x41\n\x06header\x18\x01 \x01(\x0b\x32/.l10n.catalog.v1.DownloadReleaseResponse.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aI\n\x06Header\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release\x12\x14\n\x0cnot_modified\x18\x02 \x01(\x08\x42\x06\n\x04part\",\n\x16WithdrawReleaseRequest\x12\x12\n\nrelease_id\x18\x01 \x01(\t\"D\n\x17WithdrawReleaseResponse\x12)\n\x07release\x18\x01 \x01(\x0b\x32\x18.l10n.catalog.v1.Release*C\n\x06Layout\x12\x16\n\x12LAYOUT_UNSPECIFIED\x10\x00\x12\x11\n\rLAYOUT_LOCALE\x10\x01\x12\x0e\n\nLAYOUT_APP\x10\x02*U\n\x08\x46\x61llback\x12\x18\n\x14\x46\x41LLBACK_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x46\x41LLBACK_SOURCE\x10\x01\x12\x1a\n\x16\x46\x41LLBACK_LAST_APPROVED\x10\x02\x32\xf2\x03\n\x0eReleaseService\x12^\n\rCreateRelease\x12%.l10n.catalog.v1.CreateReleaseRequest\x1a&.l10n.catalog.v1.CreateReleaseResponse\x12U\n\nGetRelease\x12\".l10n.catalog.v1.GetReleaseRequest\x1a#.l10n.catalog.v1.GetReleaseResponse\x12[\n\x0cListReleases\x12$.l10n.catalog.v1.ListReleasesRequest\x1a%.l10n.catalog.v1.ListReleasesResponse\x12\x66\n\x0f\x44ownloadRelease\x12\'.l10n.catalog.v1.DownloadReleaseRequest\x1a(.l10n.catalog.v1.DownloadReleaseResponse0\x01\x12\x64\n\x0fWithdrawRelease\x12\'.l10n.catalog.v1.WithdrawReleaseRequest\x1a(.l10n.catalog.v1.WithdrawReleaseResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'l10n_proto.catalog.v1.releases_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_RELEASE_STRINGSENTRY']._loaded_options = None
+  _globals['_RELEASE_STRINGSENTRY']._serialized_options = b'8\001'
   _globals['_RELEASE'].fields_by_name['id']._loaded_options = None
   _globals['_RELEASE'].fields_by_name['id']._serialized_options = b'\222\265\030\004uuid'
   _globals['_RELEASE'].fields_by_name['project_id']._loaded_options = None
   _globals['_RELEASE'].fields_by_name['project_id']._serialized_options = b'\222\265\030\004uuid'
   _globals['_RELEASE'].fields_by_name['created_at']._loaded_options = None
   _globals['_RELEASE'].fields_by_name['created_at']._serialized_options = b'\230\265\030\001'
+  _globals['_LAYOUT']._serialized_start=1643
+  _globals['_LAYOUT']._serialized_end=1710
+  _globals['_FALLBACK']._serialized_start=1712
+  _globals['_FALLBACK']._serialized_end=1797
   _globals['_RELEASE']._serialized_start=135
-  _globals['_RELEASE']._serialized_end=418
-  _globals['_CREATERELEASEREQUEST']._serialized_start=420
-  _globals['_CREATERELEASEREQUEST']._serialized_end=462
-  _globals['_CREATERELEASERESPONSE']._serialized_start=464
-  _globals['_CREATERELEASERESPONSE']._serialized_end=530
-  _globals['_GETRELEASEREQUEST']._serialized_start=532
-  _globals['_GETRELEASEREQUEST']._serialized_end=571
-  _globals['_GETRELEASERESPONSE']._serialized_start=573
-  _globals['_GETRELEASERESPONSE']._serialized_end=636
-  _globals['_LISTRELEASESREQUEST']._serialized_start=638
-  _globals['_LISTRELEASESREQUEST']._serialized_end=712
-  _globals['_LISTRELEASESRESPONSE']._serialized_start=714
-  _globals['_LISTRELEASESRESPONSE']._serialized_end=822
-  _globals['_DOWNLOADRELEASEREQUEST']._serialized_start=824
-  _globals['_DOWNLOADRELEASEREQUEST']._serialized_end=890
-  _globals['_DOWNLOADRELEASERESPONSE']._serialized_start=893
-  _globals['_DOWNLOADRELEASERESPONSE']._serialized_end=1085
-  _globals['_DOWNLOADRELEASERESPONSE_HEADER']._serialized_start=1004
-  _globals['_DOWNLOADRELEASERESPONSE_HEADER']._serialized_end=1077
-  _globals['_WITHDRAWRELEASEREQUEST']._serialized_start=1087
-  _globals['_WITHDRAWRELEASEREQUEST']._serialized_end=1131
-  _globals['_WITHDRAWRELEASERESPONSE']._serialized_start=1133
-  _globals['_WITHDRAWRELEASERESPONSE']._serialized_end=1201
-  _globals['_RELEASESERVICE']._serialized_start=1204
-  _globals['_RELEASESERVICE']._serialized_end=1702
+  _globals['_RELEASE']._serialized_end=642
+  _globals['_RELEASE_STRINGSENTRY']._serialized_start=562
+  _globals['_RELEASE_STRINGSENTRY']._serialized_end=642
+  _globals['_RELEASEDSTRINGS']._serialized_start=644
+  _globals['_RELEASEDSTRINGS']._serialized_end=721
+  _globals['_LAYOUTCOLLISION']._serialized_start=723
+  _globals['_LAYOUTCOLLISION']._serialized_end=771
+  _globals['_CREATERELEASEREQUEST']._serialized_start=774
+  _globals['_CREATERELEASEREQUEST']._serialized_end=902
+  _globals['_CREATERELEASERESPONSE']._serialized_start=904
+  _globals['_CREATERELEASERESPONSE']._serialized_end=970
+  _globals['_GETRELEASEREQUEST']._serialized_start=972
+  _globals['_GETRELEASEREQUEST']._serialized_end=1011
+  _globals['_GETRELEASERESPONSE']._serialized_start=1013
+  _globals['_GETRELEASERESPONSE']._serialized_end=1076
+  _globals['_LISTRELEASESREQUEST']._serialized_start=1078
+  _globals['_LISTRELEASESREQUEST']._serialized_end=1152
+  _globals['_LISTRELEASESRESPONSE']._serialized_start=1154
+  _globals['_LISTRELEASESRESPONSE']._serialized_end=1262
+  _globals['_DOWNLOADRELEASEREQUEST']._serialized_start=1264
+  _globals['_DOWNLOADRELEASEREQUEST']._serialized_end=1330
+  _globals['_DOWNLOADRELEASERESPONSE']._serialized_start=1333
+  _globals['_DOWNLOADRELEASERESPONSE']._serialized_end=1525
+  _globals['_DOWNLOADRELEASERESPONSE_HEADER']._serialized_start=1444
+  _globals['_DOWNLOADRELEASERESPONSE_HEADER']._serialized_end=1517
+  _globals['_WITHDRAWRELEASEREQUEST']._serialized_start=1527
+  _globals['_WITHDRAWRELEASEREQUEST']._serialized_end=1571
+  _globals['_WITHDRAWRELEASERESPONSE']._serialized_start=1573
+  _globals['_WITHDRAWRELEASERESPONSE']._serialized_end=1641
+  _globals['_RELEASESERVICE']._serialized_start=1800
+  _globals['_RELEASESERVICE']._serialized_end=2298
 # @@protoc_insertion_point(module_scope)

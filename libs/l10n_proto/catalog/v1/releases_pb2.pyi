@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from l10n_proto.api.v1 import common_pb2 as _common_pb2
 import datetime as _datetime
 import builtins as _builtins
@@ -21,9 +22,71 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Layout:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LayoutEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Layout.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LAYOUT_UNSPECIFIED: _Layout.ValueType  # 0
+    LAYOUT_LOCALE: _Layout.ValueType  # 1
+    """<locale>/<the file's path>"""
+    LAYOUT_APP: _Layout.ValueType  # 2
+    """Each file at the path where its app expects it."""
+
+class Layout(_Layout, metaclass=_LayoutEnumTypeWrapper): ...
+
+LAYOUT_UNSPECIFIED: Layout.ValueType  # 0
+LAYOUT_LOCALE: Layout.ValueType  # 1
+"""<locale>/<the file's path>"""
+LAYOUT_APP: Layout.ValueType  # 2
+"""Each file at the path where its app expects it."""
+Global___Layout: _TypeAlias = Layout  # noqa: Y015
+
+class _Fallback:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FallbackEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Fallback.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FALLBACK_UNSPECIFIED: _Fallback.ValueType  # 0
+    FALLBACK_SOURCE: _Fallback.ValueType  # 1
+    FALLBACK_LAST_APPROVED: _Fallback.ValueType  # 2
+    """Its last approved text where that is still safe, and otherwise the source."""
+
+class Fallback(_Fallback, metaclass=_FallbackEnumTypeWrapper):
+    """What a string that is not approved is shipped as."""
+
+FALLBACK_UNSPECIFIED: Fallback.ValueType  # 0
+FALLBACK_SOURCE: Fallback.ValueType  # 1
+FALLBACK_LAST_APPROVED: Fallback.ValueType  # 2
+"""Its last approved text where that is still safe, and otherwise the source."""
+Global___Fallback: _TypeAlias = Fallback  # noqa: Y015
+
 @_typing.final
 class Release(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class StringsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___ReleasedStrings: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___ReleasedStrings | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     ID_FIELD_NUMBER: _builtins.int
     PROJECT_ID_FIELD_NUMBER: _builtins.int
@@ -36,6 +99,9 @@ class Release(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     WITHDRAWN_AT_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    FALLBACK_FIELD_NUMBER: _builtins.int
+    STRINGS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     project_id: _builtins.str
     sha256: _builtins.str
@@ -45,12 +111,18 @@ class Release(_message.Message):
     entries: _builtins.int
     created_by: _builtins.str
     withdrawn: _builtins.bool
+    layout: Global___Layout.ValueType
+    fallback: Global___Fallback.ValueType
     @_builtins.property
     def locales(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def created_at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def withdrawn_at(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def strings(self) -> _containers.MessageMap[_builtins.str, Global___ReleasedStrings]:
+        """By locale."""
+
     def __init__(
         self,
         *,
@@ -65,29 +137,91 @@ class Release(_message.Message):
         created_at: _timestamp_pb2.Timestamp | _datetime.datetime | None = ...,
         withdrawn: _builtins.bool = ...,
         withdrawn_at: _timestamp_pb2.Timestamp | _datetime.datetime | None = ...,
+        layout: Global___Layout.ValueType = ...,
+        fallback: Global___Fallback.ValueType = ...,
+        strings: _abc.Mapping[_builtins.str, Global___ReleasedStrings] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "withdrawn_at", b"withdrawn_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "created_by", b"created_by", "entries", b"entries", "files", b"files", "id", b"id", "locales", b"locales", "project_id", b"project_id", "sha256", b"sha256", "size", b"size", "withdrawn", b"withdrawn", "withdrawn_at", b"withdrawn_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "created_by", b"created_by", "entries", b"entries", "fallback", b"fallback", "files", b"files", "id", b"id", "layout", b"layout", "locales", b"locales", "project_id", b"project_id", "sha256", b"sha256", "size", b"size", "strings", b"strings", "withdrawn", b"withdrawn", "withdrawn_at", b"withdrawn_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Release: _TypeAlias = Release  # noqa: Y015
 
 @_typing.final
+class ReleasedStrings(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    APPROVED_FIELD_NUMBER: _builtins.int
+    LAST_APPROVED_FIELD_NUMBER: _builtins.int
+    FELL_BACK_FIELD_NUMBER: _builtins.int
+    approved: _builtins.int
+    last_approved: _builtins.int
+    fell_back: _builtins.int
+    """They have the source's text."""
+    def __init__(
+        self,
+        *,
+        approved: _builtins.int = ...,
+        last_approved: _builtins.int = ...,
+        fell_back: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approved", b"approved", "fell_back", b"fell_back", "last_approved", b"last_approved"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReleasedStrings: _TypeAlias = ReleasedStrings  # noqa: Y015
+
+@_typing.final
+class LayoutCollision(_message.Message):
+    """Attached to the error layout_collision."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PATH_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    path: _builtins.str
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The two entries, as <locale>/<the file's path>."""
+
+    def __init__(
+        self,
+        *,
+        path: _builtins.str = ...,
+        entries: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "path", b"path"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LayoutCollision: _TypeAlias = LayoutCollision  # noqa: Y015
+
+@_typing.final
 class CreateReleaseRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    FALLBACK_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
+    layout: Global___Layout.ValueType
+    fallback: Global___Fallback.ValueType
     def __init__(
         self,
         *,
         project_id: _builtins.str = ...,
+        layout: Global___Layout.ValueType = ...,
+        fallback: Global___Fallback.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fallback", b"fallback", "layout", b"layout", "project_id", b"project_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

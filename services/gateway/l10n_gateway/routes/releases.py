@@ -1,24 +1,43 @@
+from typing import Literal
+
+from pydantic import Field
 from starlette.responses import Response
 
 from l10n_gateway.call import Call, Keyed, download
 from l10n_gateway.messages import json_response
 from l10n_gateway.operations import Routes, Terms
-from l10n_gateway.shapes import DEFAULT_LIMIT, Cursor, IfNoneMatch, Limit, PathId, entity_tags, page
+from l10n_gateway.shapes import DEFAULT_LIMIT, Body, Cursor, IfNoneMatch, Limit, PathId, entity_tags, page
 from l10n_proto.catalog.v1 import releases_pb2 as pb
 from l10n_runtime.rpc import BULK_SECONDS
+from l10n_runtime.wire import to_enum
 
 routes = Routes("Releases")
 _ETAG = {"ETag": "The zip's SHA-256, quoted."}
 _WITHDRAWN = {410: "release_withdrawn"}
 
 
+class ReleaseCreate(Body):
+    layout: Literal["locale", "app"] = Field(
+        "locale", description="locale: <locale>/<path>. app: each file at the path where its app expects it."
+    )
+    fallback: Literal["source", "last_approved"] = Field(
+        "source", description="last_approved ships an edited or outdated string's last approved text, if it is safe."
+    )
+
+
 @routes.add(
     "POST /v1/projects/{project_id}/releases",
-    Terms({201: pb.Release}, "release", {422: "release_too_large"}, Keyed.REQUIRED, headers=_ETAG),
+    Terms({201: pb.Release}, "release", {422: "release_too_large, layout_collision"}, Keyed.REQUIRED, headers=_ETAG),
 )
-async def create_release(call: Call, project_id: PathId) -> Response:
+async def create_release(call: Call, project_id: PathId, body: ReleaseCreate | None = None) -> Response:
     """Zips every file in every locale that has an approved translation. What is not approved keeps its source text."""
-    created = await call.ask(pb.CreateReleaseRequest(project_id=project_id), pb.CreateReleaseResponse, BULK_SECONDS)
+    options = body or ReleaseCreate.model_validate({})
+    request = pb.CreateReleaseRequest(
+        project_id=project_id,
+        layout=to_enum(pb.Layout, options.layout),
+        fallback=to_enum(pb.Fallback, options.fallback),
+    )
+    created = await call.ask(request, pb.CreateReleaseResponse, BULK_SECONDS)
     return json_response(created.release, 201, _etag(created.release))
 
 
