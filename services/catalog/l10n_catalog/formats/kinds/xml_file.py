@@ -46,13 +46,17 @@ class Tag:
         }
 
 
+def decode_xml(content: bytes) -> tuple[str, Encoding]:
+    declared = _DECLARED.match(content)
+    return decode(content, declared[1].decode() if declared else "utf-8")
+
+
 class XmlFile(ScannedFile):
     encoding_errors = "xmlcharrefreplace"
     line_tail = re.compile(r"[ \t]*+(?:<!--[^\r\n>]*-->[ \t]*+)?(?=[\r\n]|\Z)")
 
     def decode(self, content: bytes) -> tuple[str, Encoding]:
-        declared = _DECLARED.match(content)
-        return decode(content, declared[1].decode() if declared else "utf-8")
+        return decode_xml(content)
 
     def scan(self, budget: Budget) -> Branch:
         self.budget, self._steps = budget, 0
