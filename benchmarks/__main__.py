@@ -10,6 +10,7 @@ NAMES = [
     "audit",
     "qa",
     "identity",
+    "xliff",
 ]
 
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")

@@ -142,6 +142,13 @@ ROWS = [
 
     # Exchange
 
+    # XLIFF
+    Row(f"POST {P}/xliff/export", EXPORT, json={"file": "{file_id}", "locale": "de"}),
+    Row(f"POST {P}/xliff/import", TRANSLATE, content=(
+        b'<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de">'
+        b'<file id="f"><group id="g"/></file></xliff>'
+    )),
+
     # AI and translation memory
     Row("GET /v1/keys/{key_id}/suggestions/{locale}", READ),
     Row(f"GET {P}/memory", EXPORT),

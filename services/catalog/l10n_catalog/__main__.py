@@ -10,6 +10,7 @@ from l10n_catalog.settings import CatalogSettings
 from l10n_catalog.translated_files import TranslatedFileService
 from l10n_catalog.uploads import UploadService
 from l10n_catalog.workspaces import WorkspaceService
+from l10n_catalog.xliff.service import XliffService
 from l10n_runtime.encryption import Vault
 from l10n_runtime.locales import check_language_core
 from l10n_runtime.service import Parts, Runtime, run_service
@@ -30,6 +31,7 @@ def build(runtime: Runtime) -> Parts:
             TranslatedFileService(runtime.peers, documents),
             UploadService(runtime.peers, documents, disabled_formats),
             WorkspaceService(),
+            XliffService(runtime.peers),
         ]
     )
 

@@ -8,6 +8,7 @@ from l10n_workflow.snapshots import SnapshotService
 from l10n_workflow.sources import SourceService
 from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.translations import TranslationService
+from l10n_workflow.xliff.service import XliffUnitService
 
 
 def build(runtime: Runtime) -> Parts:
@@ -22,6 +23,7 @@ def build(runtime: Runtime) -> Parts:
             TranslationImportService(),
             SourceService(),
             TranslationService(),
+            XliffUnitService(),
         ],
         consumers=[PROJECT_COPIES],
     )

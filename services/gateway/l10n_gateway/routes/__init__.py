@@ -18,6 +18,7 @@ from l10n_gateway.routes import (
     translations,
     uploads,
     workspaces,
+    xliff,
 )
 
 ROUTES = [
@@ -38,4 +39,5 @@ ROUTES = [
     *translations.routes,
     *uploads.routes,
     *workspaces.routes,
+    *xliff.routes,
 ]

@@ -1,0 +1,1 @@
+"""Strings on their way to a translation agency, and back."""
