@@ -12,7 +12,7 @@ from l10n_gateway.shapes import LANGUAGE_CORE, LOCALE_ERRORS, LOCALE_REFUSALS, B
 from l10n_proto.catalog.v1 import xliff_pb2 as pb
 from l10n_proto.workflow.v1.xliff_pb2 import DeliveryTerms, HandOffRequest, XliffImported
 from l10n_runtime.rpc import BULK_SECONDS
-from l10n_runtime.wire import chunks
+from l10n_runtime.wire import upload_parts
 
 routes = Routes("XLIFF")
 MEDIA_TYPE = "application/xliff+xml"
@@ -74,8 +74,5 @@ async def import_xliff(
     """
     content = await call.upload(_ACCEPTED)
     terms = DeliveryTerms(project_id=project_id, locale=locale, partial=partial, overwrite=overwrite)
-    parts = [
-        pb.ImportXliffRequest(header=pb.ImportXliffRequest.Header(terms=terms, size=len(content))),
-        *(pb.ImportXliffRequest(chunk=chunk) for chunk in chunks(content)),
-    ]
+    parts = upload_parts(pb.ImportXliffRequest, pb.ImportXliffRequest.Header(terms=terms), content)
     return json_response((await call.ask(parts, pb.ImportXliffResponse, BULK_SECONDS)).imported)

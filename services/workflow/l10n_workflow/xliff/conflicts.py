@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from psycopg.types.json import Json
-
 from l10n_language.locales import Locale
 from l10n_language.platforms import read_locale
 from l10n_proto.workflow.v1.xliff_pb2 import DeliveredUnit
 from l10n_runtime.database import Session
+from l10n_workflow.past_texts import read_steps, was_sent_back
 from l10n_workflow.strings import String
 
 _EXPORT_ID = re.compile(r"[0-9a-f-]{36}")
+_DECISIONS = ("write", "approve", "reject", "revoke")  # A waiver or a review does not make up for a revocation.
 
 
 class Since(NamedTuple):
@@ -48,21 +48,10 @@ def changes_since_export(
         base = unit.base if exported_for[tag] else "0.0"
         if base != base_of(string):
             changed[string.key_id] = base.partition(".")[0] != str(string.revision), history_reason(unit)
-    if not changed:
-        return {}
-    rows = session.bulk(
-        """
-        key_id, (array_agg(reason ORDER BY position DESC) FILTER (WHERE action = 'write'))[1],
-        (array_agg(action ORDER BY position DESC))[1]
-        """,
-        """
-        FROM history WHERE key_id = ANY (ARRAY(SELECT json_array_elements_text(%s)::uuid)) AND locale = %s
-        AND action IN ('write', 'approve', 'reject', 'revoke') GROUP BY key_id
-        """,
-        [Json(list(changed)), locale.identity_key],
-    )
     found = {}
-    for key_id, written_from, last_action in rows:
+    for key_id, history in read_steps(session, changed, locale).items():
         rewritten, own_reason = changed[key_id]
-        found[key_id] = Since(rewritten and written_from != own_reason, last_action in ("reject", "revoke"))
+        written_as = [step.reason for step in history if step.action == "write"][-1:]
+        decisions = [step for step in history if step.action in _DECISIONS]
+        found[key_id] = Since(rewritten and written_as != [own_reason], was_sent_back(decisions))
     return found
