@@ -7,6 +7,7 @@ from benchmarks.bench import Bench
 
 NAMES = [
     "main_job",
+    "formats",
     "audit",
     "qa",
     "identity",

@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from bisect import bisect_right
 from collections.abc import Collection
 from functools import cached_property
+from itertools import accumulate
 from typing import ClassVar
 
 from l10n_catalog.formats.encoding import Encoding, decode
@@ -18,6 +18,7 @@ from l10n_runtime.errors import UnprocessableError
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _MAX_INDENT = 1024
+_BLOCK = 2048  # Line breaks are counted ahead for each block of this many characters.
 
 
 class ScannedFile(ABC):
@@ -38,10 +39,11 @@ class ScannedFile(ABC):
         self.format, self.locale = file_format, locale
         self.text, self.encoding = self.decode(content)
         self.newline = found[0] if (found := _LINE_BREAK.search(self.text)) else "\n"
-        self.root = self.scan(Budget(self.text))
+        self.budget = Budget(self.text)
+        self.root = self.scan()
 
     @abstractmethod
-    def scan(self, budget: Budget) -> Branch:
+    def scan(self) -> Branch:
         """The tree, with every branch indexed."""
 
     @abstractmethod
@@ -145,7 +147,7 @@ class ScannedFile(ABC):
 
     def can_replace(self, source_node: Node, node: Node) -> bool:
         """Whether this value could stand in for a setting of the source. Words could not: nobody would review them."""
-        return node.kind != TEXT or not any(map(str.isalpha, node.text))
+        return node.kind != TEXT or not any(map(str.isalpha, node.text[:1000]))
 
     def last_of_group(self, node: Node) -> Node:
         """The member after which something new may go without parting `node` from what belongs with it."""
@@ -220,8 +222,10 @@ class ScannedFile(ABC):
         return None
 
     def line_of(self, node: Node) -> int:
-        return bisect_right(self._line_starts, node.start)
+        block = node.start // _BLOCK
+        return self._lines_before[block] + self.text.count(self.newline[-1], block * _BLOCK, node.start) + 1
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]
+    def _lines_before(self) -> list[int]:
+        starts = range(0, len(self.text), _BLOCK)
+        return [0, *accumulate(self.text.count(self.newline[-1], start, start + _BLOCK) for start in starts)]

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 
 from l10n_catalog.formats.document import Document
 from l10n_catalog.formats.model import Unit
+from l10n_catalog.formats.refusals import MAX_BYTES
 from l10n_catalog.formats.registry import scan
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.tree import LIST, METADATA, NULL, TEXT, Branch, Node, identity_of, leaves
@@ -12,8 +14,9 @@ from l10n_catalog.formats.units import KeyLimits
 from l10n_language.locales import Locale
 from l10n_language.plurals import counting_categories, plural_categories
 from l10n_language.representable import is_storable
-from l10n_language.values import Forms, Value
+from l10n_language.values import CATEGORIES, Forms, Value
 
+_MAX_OWN_VALUE = 500  # Characters. It is a setting, not a text.
 _FILL_ORDER = ("other", "many", "few", "two", "one", "zero")
 
 
@@ -65,6 +68,7 @@ class TranslatedFile:
 
         self.places: dict[str, Place] = {}
         self._counterparts: dict[Branch, Branch | None] = {source.file.root: file.root}
+        self._characters = 0
         self._borrowed: set[Branch] = set()
         self._reasons: dict[Node, Unused | None] = {}  # None for an entry that was used.
         if file.root.kind != source.file.root.kind and file.root.children:
@@ -102,7 +106,8 @@ class TranslatedFile:
         file = self.file
         key = unit.node.key if unit.stem is None else unit.stem
         node = file.member(parent, key)
-        forms = file.forms_of(unit, parent) if unit.forms or isinstance(node, Branch) else None
+        is_group_of_forms = isinstance(node, Branch) and all(label in CATEGORIES for label in node.members)
+        forms = file.forms_of(unit, parent) if unit.forms or is_group_of_forms else None
         if forms:
             first = min(forms.values(), key=lambda form: form.start)
             holder = node if node is not None and unit.stem is None else first
@@ -151,6 +156,9 @@ class TranslatedFile:
     def _text(self, node: Node) -> str:
         """Empty where the entry has no text to use, with the reason noted."""
         text = node.text if node.kind == TEXT else self.file.intended_text(node)
+        self._characters += len(text)
+        if self._characters > 2 * MAX_BYTES:
+            raise self.file.refuse("yaml_alias_refused", "Aliases repeat more text than a file may hold.", node.start)
         if text and is_storable(text):
             return text
         if not isinstance(node, Branch):
@@ -165,15 +173,16 @@ class TranslatedFile:
             if not isinstance(node, Branch):
                 if own.kind == NULL:
                     self._reasons.setdefault(own, Unused.EMPTY)
-                elif self.file.can_replace(node, own):
+                elif not isinstance(own, Branch) and self.source.file.can_replace(node, own):
                     self._keep(identity_of(node), own)
             elif node.kind == own.kind == LIST and _needs_replacing_whole(node, own):
-                self._keep(identity_of(node), own)
+                if all(self.source.file.can_replace(node, leaf) for leaf in islice(leaves(own), _MAX_OWN_VALUE)):
+                    self._keep(identity_of(node), own)
             else:
                 self._keep_own_values(node)
 
     def _keep(self, identity: str, node: Node) -> None:
-        literal = self.file.literal(node)
+        literal = self.file.literal(node) if node.value_end - node.value_start <= _MAX_OWN_VALUE else None
         if literal is not None and is_storable(literal):
             self.own_values[identity] = literal
             for leaf in leaves(node):

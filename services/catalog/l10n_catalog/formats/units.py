@@ -19,6 +19,8 @@ def is_plural(forms: dict[str, Node], file_format: Format) -> bool:
     """For formats that do not mark plurals. A lone `other` is as often a menu's "Other", so it needs more evidence."""
     if "other" not in forms or any(form.kind != TEXT for form in forms.values()):
         return False
+    if not forms["other"].text and any(form.text for form in forms.values()):
+        return False  # A tool took `repeat_one` for half of a plural, and added the other half.
     if len(forms) > 1 or mentions_count(forms["other"].text):
         return True
     return bool(file_format.source_locale) and plural_categories(parse_locale(file_format.source_locale)) == ("other",)

@@ -90,6 +90,7 @@ class AndroidFile(XmlFile):
 
     def _value(self, parent: Branch, key: str, opening: Tag, *, translatable: bool) -> Node:
         tags = self.content(opening)
+        self.budget.check_escaped(self.text[opening.start : (tags or [opening])[-1].start], opening.start)
         runs, markup, hints = [""], [], []
         for tag in tags:
             runs[-1] += tag.text_before

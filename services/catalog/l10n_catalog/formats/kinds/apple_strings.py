@@ -3,7 +3,6 @@
 import re
 
 from l10n_catalog.formats.encoding import join_surrogates
-from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.tree import MAP, TEXT, Branch, Node, as_context
 
@@ -23,9 +22,9 @@ class StringsFile(ScannedFile):
     syntaxes = ("printf", "none")
     line_tail = re.compile(r"[ \t]*+(?://[^\r\n]*+|/\*[^\r\n*]*+\*/[ \t]*+)?(?=[\r\n]|\Z)")
 
-    def scan(self, budget: Budget) -> Branch:
+    def scan(self) -> Branch:
         text, root, at = self.text, Branch(None, "", MAP, 0, 0), 0
-        self._budget, self._steps = budget, 0
+        self._steps = 0
         while True:
             at, comments = self._skip(at)
             if at == len(text):
@@ -40,7 +39,7 @@ class StringsFile(ScannedFile):
                 node.context = context
             root.children.append(node)
             if not len(root.children) & 1023:
-                budget.check(len(root.children), at)
+                self.budget.check(len(root.children), at)
             at = node.end if text.startswith("\n", node.end) else self.end_of_line(node)
 
     def _entry(self, root: Branch, start: int) -> Node:
@@ -63,7 +62,10 @@ class StringsFile(ScannedFile):
         if (found := _STRING.match(self.text, at)) is None:
             raise self.refuse("malformed", "A string in double quotes is expected here, and must be closed.", at)
         written = found[found.lastindex or 0]
-        return join_surrogates(_ESCAPED.sub(_character, written)) if "\\" in written else written, found.end()
+        if "\\" in written:
+            self.budget.check_escaped(written, at)
+            written = join_surrogates(_ESCAPED.sub(_character, written))
+        return written, found.end()
 
     def _skip(self, at: int) -> tuple[int, list[str]]:
         """Past blanks and comments. Gives the last run of comments that has no empty line in it."""
@@ -85,7 +87,7 @@ class StringsFile(ScannedFile):
                 raise self.refuse("malformed", "A comment is not closed.", at)
             self._steps += 1
             if not self._steps & 1023:
-                self._budget.check(self._steps, at)
+                self.budget.check(self._steps, at)
 
     def write(self, node: Node, text: str) -> str:
         return f'{node.style}"{_NEEDS_ESCAPE.sub(_escape, text)}"'

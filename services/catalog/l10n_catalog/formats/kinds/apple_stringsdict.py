@@ -36,11 +36,11 @@ class StringsDictFile(XmlFile):
         while True:
             node: Node
             if plain := _PLAIN_MEMBER.match(self.text, at):
-                self.count(at)
                 _, key, text, closes = plain.groups()
                 if closes:
                     branch.value_end, branch.end = plain.span(4)
                     break
+                self.count(at)
                 if text is None:
                     node = self._members(Branch(branch, key, MAP, plain.start(1), plain.end() - 1), plain.end())
                 else:

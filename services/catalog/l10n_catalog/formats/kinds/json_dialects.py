@@ -4,7 +4,6 @@ import json
 from typing import ClassVar
 
 from l10n_catalog.formats.kinds.json_plain import JsonBase
-from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.splice import Splicer
 from l10n_catalog.formats.tree import MAP, METADATA, TEXT, Branch, Node, as_context, leaves
 from l10n_language.locales import Locale
@@ -16,8 +15,8 @@ class _WrappedMessages(JsonBase):
 
     text_fields: ClassVar[tuple[str, ...]]
 
-    def scan(self, budget: Budget) -> Branch:
-        root = super().scan(budget)
+    def scan(self) -> Branch:
+        root = super().scan()
         if root.kind != MAP:
             raise self.refuse("unsupported_construct", "The file must be an object of messages.", root.start)
         root.children = [self._unwrapped(entry) if isinstance(entry, Branch) else entry for entry in root.children]
@@ -64,8 +63,8 @@ class FormatJsFile(_WrappedMessages):
 class ArbFile(JsonBase):
     syntaxes = ("icu",)
 
-    def scan(self, budget: Budget) -> Branch:
-        root = super().scan(budget)
+    def scan(self) -> Branch:
+        root = super().scan()
         for index, entry in enumerate(root.children):
             if entry.key.startswith("@"):
                 if isinstance(entry, Branch) and (message := root.members.get(entry.key[1:])):

@@ -7,7 +7,6 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 
 from l10n_catalog.formats.kinds.json_scanner import JsonScanner
 from l10n_catalog.formats.model import Unit
-from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.splice import Edit
 from l10n_catalog.formats.tree import LIST, TEXT, Branch, Node
@@ -32,8 +31,8 @@ class JsonBase(ScannedFile):
 
     keeps_empty_branches = True
 
-    def scan(self, budget: Budget) -> Branch:
-        return JsonScanner(self.text, budget).document()
+    def scan(self) -> Branch:
+        return JsonScanner(self.text, self.budget).document()
 
     def write(self, node: Node, text: str) -> str:
         return encode_basestring_ascii(text) if self._escapes_non_ascii else encode_basestring(text)

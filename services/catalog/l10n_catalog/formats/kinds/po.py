@@ -7,7 +7,6 @@ from l10n_catalog.formats.encoding import Encoding, decode
 from l10n_catalog.formats.kinds.po_plurals import PluralForms, read_plural_forms, usual_plural_forms
 from l10n_catalog.formats.kinds.po_scanner import CONTEXT_END, PoScanner
 from l10n_catalog.formats.model import Unit
-from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.render import Renderer
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.splice import Edit, Splicer
@@ -41,9 +40,9 @@ class PoFile(ScannedFile):
         except UnicodeEncodeError:
             return re.sub(_CHARSET, r"\1UTF-8", text, count=1).encode()
 
-    def scan(self, budget: Budget) -> Branch:
-        self._scanner = PoScanner(self.text, self.encoding.name if not self.encoding.mark else "utf-8")
-        root = self._scanner.catalogue(budget)
+    def scan(self) -> Branch:
+        self._scanner = PoScanner(self.text, self.encoding.name if not self.encoding.mark else "utf-8", self.budget)
+        root = self._scanner.catalogue()
         header = root.members.get("")
         self._header = header if header and header.kind == METADATA else None
         self._own_forms: PluralForms | None = None

@@ -28,18 +28,18 @@ _PARAGRAPH = re.compile(r"(?:[^\r\n]++\r?\n?)++\s*+")
 
 
 class PoScanner:
-    def __init__(self, text: str, encoding: str) -> None:
-        self.text, self.encoding = text, encoding
+    def __init__(self, text: str, encoding: str, budget: Budget) -> None:
+        self.text, self.encoding, self.budget = text, encoding, budget
         self.fuzzy: set[Node] = set()
         self.plural_ids: dict[Node, str] = {}
 
-    def catalogue(self, budget: Budget) -> Branch:
+    def catalogue(self) -> Branch:
         text, root, at, forms = self.text, Branch(None, "", MAP, 0, 0), 0, 0
         while entry := _ENTRY.match(text, at):
             comments, context, written_id, written, written_plural = entry.groups()
             start, at = entry.start(1), entry.end()
             if not len(root.children) & 1023:
-                budget.check(len(root.children) + forms, start)
+                self.budget.check(len(root.children) + forms, start)
             if comments and ("#~" in comments or _DETACHED.search(comments)):
                 own = max(found.end() for found in _DETACHED.finditer(comments))
                 start, comments = start + own, comments[own:]
@@ -88,8 +88,9 @@ class PoScanner:
             raise refusal("malformed", detail, self.text, at)
 
     def _read(self, written: str, at: int) -> str:
-        if "\\" not in written:
+        if "\\" not in written and written.count('"') < 1000:
             return "".join(written.split('"')[1::2])
+        self.budget.check_escaped(written, at)
 
         def resolve(escape: re.Match[str]) -> str:
             if escape[1]:
@@ -103,8 +104,9 @@ class PoScanner:
 
     def obsolete_entries(self) -> Iterator[tuple[str, int, int]]:
         """The key and span of each paragraph that is one entry behind `#~`."""
+        reader = PoScanner(self.text, self.encoding, Budget(self.text))  # This scan's time ran out long ago.
         for paragraph in _PARAGRAPH.finditer(self.text):
             is_comment = "#~" in paragraph[0] and _COMMENTS.fullmatch(paragraph[0])
             if is_comment and (entry := _ENTRY.match(_OBSOLETE.sub("", paragraph[0]))):
-                parts = [self._read(part, paragraph.start()) for part in (entry[2], entry[3]) if part]
+                parts = [reader._read(part, paragraph.start()) for part in (entry[2], entry[3]) if part]
                 yield CONTEXT_END.join(parts), *paragraph.span()

@@ -4,7 +4,6 @@ import re
 from functools import cached_property
 
 from l10n_catalog.formats.encoding import JAVA_ESCAPES, Encoding, decode, java_escapes, join_surrogates
-from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.tree import MAP, TEXT, Branch, Node, comment_above
 
@@ -33,15 +32,16 @@ class PropertiesFile(ScannedFile):
     def encode(self, text: str) -> bytes:
         return text.encode("ascii", JAVA_ESCAPES) if self._is_ascii and not self.encoding.mark else super().encode(text)
 
-    def scan(self, budget: Budget) -> Branch:
+    def scan(self) -> Branch:
         root = Branch(None, "", MAP, 0, 0)
-        for count, entry in enumerate(_ENTRY.finditer(self.text)):
+        dangling = (len(self.text) - len(self.text.rstrip("\\"))) % 2  # Java drops a last backslash.
+        for count, entry in enumerate(_ENTRY.finditer(self.text, 0, len(self.text) - dangling)):
             comments, key, value = entry.groups()
             (start, key_end), (value_start, end) = entry.span(2), entry.span(3)
             if start == end:
                 break
             if not count & 1023:
-                budget.check(count, start)
+                self.budget.check(count, start)
             if "\\" in key:
                 key = self._unescape(key, start)
             if "\\" in value:
@@ -62,6 +62,7 @@ class PropertiesFile(ScannedFile):
                 )
             return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _CONTROLS.get(escape[1], escape[1])
 
+        self.budget.check_escaped(written, offset)
         return join_surrogates(_ESCAPED.sub(character, _CONTINUATION.sub(lambda found: found[1] or "", written)))
 
     def write(self, node: Node, text: str) -> str:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from xml.parsers import expat
 
 from l10n_catalog.formats.encoding import Encoding, decode
-from l10n_catalog.formats.refusals import Budget
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.splice import Edit
 from l10n_catalog.formats.tree import Branch, Node
@@ -20,7 +19,8 @@ _ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]*+>")
 _REFERENCE = re.compile(r"&(?:#0*+([0-9]{1,7})|#x0*+([0-9a-fA-F]{1,6})|(amp|lt|gt|quot|apos));")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
-_CARRIAGE_RETURN = re.compile(r"\r\n?")
+_MAX_INNER_TAGS = 10_000
+_MAX_TAG_LENGTH = 65_536
 _NO_ENTITIES = "Entities and DTDs are never resolved. Write the characters themselves."
 
 
@@ -58,8 +58,8 @@ class XmlFile(ScannedFile):
     def decode(self, content: bytes) -> tuple[str, Encoding]:
         return decode_xml(content)
 
-    def scan(self, budget: Budget) -> Branch:
-        self.budget, self._steps = budget, 0
+    def scan(self) -> Branch:
+        self._steps = 0
         root = self.scan_root(self.next_tag(0))
         if self.text.count("<", root.end) > 1000:  # It bounds what expat is given that has not been counted.
             raise self.refuse("malformed", "Nothing may follow the root element.", root.end)
@@ -70,19 +70,21 @@ class XmlFile(ScannedFile):
     def scan_root(self, tag: Tag) -> Branch: ...
 
     def next_tag(self, at: int) -> Tag:
-        text, data, comment = self.text, "", ""
+        text, data, comment = self.text, [], ""
         while (start := text.find("<", at)) >= 0:
             self.count(start)
-            data += unescape(text[at:start])
-            if tag := _TAG.match(text, start):
+            if "&" in (written := text[at:start]):
+                self.budget.check_escaped(written, at)
+            data.append(unescape(written))
+            if tag := _TAG.match(text, start, start + _MAX_TAG_LENGTH):
                 empty = tag[3].endswith("/")
-                return Tag(tag[2], start, tag.end(), bool(tag[1]), empty, tag[3], data, comment)
+                return Tag(tag[2], start, tag.end(), bool(tag[1]), empty, tag[3], "".join(data), comment)
             if text.startswith("<!--", start):
                 at = self._past("-->", start + 4)
                 comment = text[start + 4 : at - 3]
             elif text.startswith("<![CDATA[", start):
                 at = self._past("]]>", start)
-                data += _CARRIAGE_RETURN.sub("\n", text[start + 9 : at - 3])
+                data.append(_line_feeds(text[start + 9 : at - 3]))
             elif text.startswith("<?", start):
                 at = self._past("?>", start)
             elif doctype := _DOCTYPE.match(text, start):
@@ -96,7 +98,7 @@ class XmlFile(ScannedFile):
     def count(self, offset: int) -> None:
         self._steps += 1
         if not self._steps & 1023:
-            self.budget.check(self._steps // 2, offset)
+            self.budget.check(self._steps, offset)
 
     def content(self, opening: Tag) -> list[Tag]:
         """The tags after `opening`, up to and with the one that closes it."""
@@ -105,6 +107,9 @@ class XmlFile(ScannedFile):
         while open_names:
             tags.append(tag := self.next_tag(at))
             at = tag.end
+            if len(tags) > _MAX_INNER_TAGS:
+                detail = f"A value has at most {_MAX_INNER_TAGS:,} tags in it."
+                raise self.refuse("unsupported_construct", detail, opening.start)
             if tag.closes:
                 self.check_closes(tag, open_names.pop())
             elif not tag.empty:
@@ -157,9 +162,12 @@ class XmlFile(ScannedFile):
 
 
 def unescape(data: str) -> str:
-    if "\r" in data:
-        data = _CARRIAGE_RETURN.sub("\n", data)
+    data = _line_feeds(data)
     return _REFERENCE.sub(_character, data) if "&" in data else data
+
+
+def _line_feeds(data: str) -> str:
+    return data.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _character(reference: re.Match[str]) -> str:

@@ -1,6 +1,5 @@
 """YAML without a locale at its root, as in Symfony and Hugo."""
 
-import json
 import re
 from itertools import islice
 
@@ -8,7 +7,7 @@ import yaml
 
 from l10n_catalog.formats.kinds import yaml_scalars
 from l10n_catalog.formats.kinds.yaml_scanner import ABSENT, SEPARATOR, YamlScanner
-from l10n_catalog.formats.refusals import Budget, line_start
+from l10n_catalog.formats.refusals import line_start
 from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.splice import Edit
 from l10n_catalog.formats.tree import LIST, MAP, NULL, TEXT, Branch, Node
@@ -16,6 +15,9 @@ from l10n_catalog.formats.units import is_plural
 from l10n_language.values import CATEGORIES
 
 _CATEGORIES = frozenset(CATEGORIES)
+_SIMPLE_VALUE = re.compile(r"""[-+]?[\w.]+(?::\d+)*|:"[\w. ]+"|:'[\w. ]+'|:[\w.]+""")
+_SYMBOL = re.compile("^:")  # libyaml does not take this spelling between brackets.
+_MAX_COLUMN = 4096
 _MAX_MERGED_MAPS = 32  # How many maps one lookup follows through `<<`.
 
 
@@ -25,8 +27,8 @@ class YamlFile(ScannedFile):
     line_tail = re.compile(r"[ \t]*+(?:#[^\r\n]*+)?(?=[\r\n]|\Z)")
     read_by_ruby = False
 
-    def scan(self, budget: Budget) -> Branch:
-        scanner = YamlScanner(self.text, budget, ruby=self.read_by_ruby)
+    def scan(self) -> Branch:
+        scanner = YamlScanner(self.text, self.budget, ruby=self.read_by_ruby)
         document = scanner.document()
         if document is None or document.kind == NULL:
             document = Branch(None, "", MAP, 0, 0)
@@ -76,19 +78,21 @@ class YamlFile(ScannedFile):
         return f"{new}: "
 
     def is_needed(self, node: Node) -> bool:
-        """Beside `<<`, too: without its own text, a key would get the merged map's."""
-        return node in self._needed or node.parent in self._merges
+        """Also where, without its own text, a key would get that of a merged map."""
+        return node in self._needed or self._merged(node.parent, node.key) is not None
 
     def member(self, parent: Branch, key: str) -> Node | None:
-        node = parent.members.get(key)
-        if node is None and parent in self._merges:
-            maps = [parent]
-            for branch in maps:
-                if node := branch.members.get(key):
-                    break
-                merged = islice(self._merges.get(branch, ()), _MAX_MERGED_MAPS - len(maps))
-                maps += [found for one in merged if isinstance(found := self._aliases.get(one, one), Branch)]
+        node = parent.members.get(key) or self._merged(parent, key)
         return self._aliases.get(node, node) if node else None
+
+    def _merged(self, parent: Branch, key: str) -> Node | None:
+        maps = [parent] if parent in self._merges else []
+        for branch in maps:
+            if branch is not parent and key in branch.members:
+                return branch.members[key]
+            merged = islice(self._merges.get(branch, ()), _MAX_MERGED_MAPS - len(maps))
+            maps += [found for one in merged if isinstance(found := self._aliases.get(one, one), Branch)]
+        return None
 
     def intended_text(self, node: Node) -> str:
         return node.text if node.text.lower() in yaml_scalars.WORDS_THAT_RUBY_MISREADS else ""
@@ -97,22 +101,29 @@ class YamlFile(ScannedFile):
         return source_node not in self._aliases and super().can_replace(source_node, node)
 
     def literal(self, node: Node) -> str | None:
+        """A list is one item on each line, after a dash."""
         if isinstance(node, Branch):
             items = [None if isinstance(item, Branch) else self.literal(item) for item in node.children]
-            return f"[{', '.join(filter(None, items))}]" if node.kind == LIST and all(items) else None
+            if node.kind != LIST or not all(items):
+                return None
+            return "\n".join(f"- {item}" for item in items) or "[]"
         if node.kind in (TEXT, NULL):
             return yaml_scalars.double_quoted(node.text) if node.kind == TEXT else "~"
-        return node.text if node not in self._aliases and re.fullmatch(r"""[\w:.'"+/ -]+""", node.text) else None
+        return node.text if _SIMPLE_VALUE.fullmatch(node.text) else None
 
     def write_literal(self, node: Node, literal: str) -> Edit:
         head = self.text[node.start : node.value_start].rstrip()
+        next_line = self.newline + self.indent_of(node) + "  "
+        if node.parent is not None and node.parent.commas:
+            items = [_SYMBOL.sub("!ruby/symbol ", item.removeprefix("- ")) for item in literal.split("\n")]
+            literal = f"[{', '.join(items)}]" if literal.startswith("- ") else items[0]
         if not head:
             return node.value_start, node.value_end, literal
-        gap = self.newline + self.indent_of(node) + "  " if "#" in head else " "
-        return node.start + len(head), node.value_end, gap + literal
+        gap = next_line if "#" in head or literal.startswith("- ") else " "
+        return node.start + len(head), node.value_end, gap + literal.replace("\n", next_line)
 
     def adopt(self, member: str, parent: Branch) -> str:
-        """Between brackets, a member is written as JSON, which is YAML too."""
+        """Lines and blocks cannot stand between brackets."""
         if not self._stays_in_brackets(parent):
             return member
         try:
@@ -120,7 +131,7 @@ class YamlFile(ScannedFile):
         except yaml.YAMLError:
             return member
         in_block_list = parent.kind == LIST and member.startswith("- ")
-        written = json.dumps(loaded[0] if in_block_list else loaded, ensure_ascii=False)
+        written = yaml_scalars.bracketed(loaded[0] if in_block_list else loaded)
         return written[1:-1] if parent.kind == MAP else written
 
     def _stays_in_brackets(self, branch: Branch) -> bool:
@@ -132,7 +143,7 @@ class YamlFile(ScannedFile):
         """A map's first key may follow a list's dash."""
         if node.parent is None or node.parent.commas:
             return super().indent_of(node)
-        return " " * (node.start - line_start(self.text, node.start))
+        return " " * (node.start - line_start(self.text, node.start, _MAX_COLUMN))
 
     def gap_before(self, node: Node) -> str:
         return (super().gap_before(node) or " ") if node.parent.commas else self.newline + self.indent_of(node)

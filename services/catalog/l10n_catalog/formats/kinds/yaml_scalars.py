@@ -33,7 +33,7 @@ def kind_of_plain(value: str, *, ruby: bool) -> int:
 
 def could_be_misread(text: str) -> bool:
     """Whether any reader might take the text, unquoted, for something else."""
-    return not text[:1].isalpha() or (len(text) <= 5 and not _WORDS.isdisjoint(text.casefold().split("\n")))
+    return not text[:1].isalpha() or (len(text) <= 5 and text.casefold() in _WORDS)
 
 
 def double_quoted(text: str) -> str:
@@ -57,3 +57,12 @@ def as_block(text: str, indicator: str, indent: str, comment: str, newline: str)
     lines = text.removesuffix("\n").split("\n")
     header = (indicator if len(lines) == 1 else "|") + ("" if text.endswith("\n") else "-")
     return newline.join([header + comment, *(line and indent + line for line in lines)])
+
+
+def bracketed(value: object) -> str:
+    """Texts, and maps and lists of them, on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{bracketed(key)}: {bracketed(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(bracketed, value)) + "]"
+    return on_one_line(str(value), "", in_brackets=True)

@@ -8,14 +8,15 @@ from yaml.cyaml import CParser  # type: ignore[attr-defined]
 from yaml.events import AliasEvent, DocumentStartEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent
 
 from l10n_catalog.formats.kinds.yaml_scalars import kind_of_plain
-from l10n_catalog.formats.refusals import Budget, refusal
+from l10n_catalog.formats.refusals import MAX_DEPTH, Budget, refusal
 from l10n_catalog.formats.tree import LIST, LITERAL, MAP, METADATA, NULL, TEXT, Branch, Node, comment_above
 
 _BLANKS = re.compile(r"\s*+(?:#[^\r\n]*+\s*+)*+")
 _PROPERTY = re.compile(r"[&!][^\s,\]}]*+|!<[^>]*+>")
 _BLOCK = re.compile(r"[|>]([-+0-9]*+)([^\r\n]*+)[\r\n]*+( *+)")
-_REST_OF_LINE = re.compile(r"[^\r\n]*+")
+_TRAILING_BLANKS = re.compile(r"[ \t]*+")
 _CONSTRUCTS_OBJECTS = re.compile(r"!ruby/(?!sym|regexp|range)|python/|!php/object|!perl/|2002:java|2002:[\w$]+\.")
+_BLANK_CHARACTERS = " \t\r\n\x85\u2028\u2029"
 _STRING_TAGS = ("!", "tag:yaml.org,2002:str")
 _STARTS = (ScalarEvent, AliasEvent, MappingStartEvent, SequenceStartEvent)
 # A scalar's style is its tag, if it has one; its quote or block indicator; and a block's indentation and comment.
@@ -33,6 +34,8 @@ class YamlScanner:
         self._count = 0
 
     def document(self) -> Node | None:
+        if self.text.count("%TAG") > 1000:  # libyaml compares each of them with all the others.
+            raise refusal("yaml_tag_refused", "There are too many %TAG lines.", self.text, self.text.find("%TAG"))
         try:
             self._next()
             if not isinstance(self._next(), DocumentStartEvent):
@@ -44,6 +47,8 @@ class YamlScanner:
                 raise self._refuse("unsupported_construct", "A file holds one YAML document.", second)
         except yaml.MarkedYAMLError as error:
             at = error.problem_mark.index if error.problem_mark else 0
+            if "nesting depth" in str(error.problem):  # libyaml looks ahead, and met its own limit first.
+                self.budget.check_depth(MAX_DEPTH, at)
             raise refusal("malformed", f"The YAML is not valid: {error.problem}.", self.text, at) from None
         except yaml.reader.ReaderError as error:
             at = len(self.text.encode()[: error.position].decode(errors="ignore"))
@@ -119,7 +124,7 @@ class YamlScanner:
         if value.endswith("\n\n") or value.rstrip("\n").rpartition("\n")[2].isspace():
             end = start + len(written.rstrip(" ").removesuffix("\n").removesuffix("\r"))
         else:
-            end = _REST_OF_LINE.match(text, start + len(written.rstrip(" \t\r\n"))).end()  # type: ignore[union-attr]
+            end = _TRAILING_BLANKS.match(text, start + len(written.rstrip(_BLANK_CHARACTERS))).end()  # type: ignore[union-attr]
         header = _BLOCK.match(text, start, end)
         if header is None or not value.strip() or value[0].isspace() or header[1].strip("+-") or end == len(text):
             return '"', end
