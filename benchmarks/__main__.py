@@ -6,6 +6,7 @@ import platform
 from benchmarks.bench import Bench
 
 NAMES = [
+    "exchange",
     "main_job",
     "formats",
     "audit",
