@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from threading import Lock, Semaphore
 from typing import Any, TypeVar
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 import orjson
 import psycopg
 from psycopg.conninfo import make_conninfo
 from psycopg.rows import class_row
 from psycopg.types.json import set_json_dumps, set_json_loads
-from psycopg_pool import ConnectionPool
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 Row = TypeVar("Row")
 Parameters = Sequence[object] | Mapping[str, object]
@@ -97,6 +99,22 @@ class Database:
             reconnect_timeout=1,
             open=True,
         )
+        self._share_size = max(1, connections * 3 // 4)
+        self._shares: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+        self._shares_lock = Lock()
+
+    @contextmanager
+    def fair_share(self, tenant_id: str, seconds: float) -> Iterator[None]:
+        """Leaves some connections to the others, however many of a tenant's requests wait behind its own import."""
+        with self._shares_lock:
+            if (share := self._shares.get(tenant_id)) is None:
+                share = self._shares[tenant_id] = Semaphore(self._share_size)
+        if not share.acquire(timeout=max(0, seconds)):
+            raise PoolTimeout("The tenant is using its whole share of the connections")
+        try:
+            yield
+        finally:
+            share.release()
 
     @contextmanager
     def session(self, tenant_id: str, *, seconds: float = 30, snapshot: bool = False) -> Iterator[Session]:

@@ -86,7 +86,10 @@ class Call:
 
     @contextmanager
     def transaction(self, *, snapshot: bool = False) -> Iterator[Transaction]:
-        with self.database.session(self.caller.tenant_id, seconds=self.seconds_left, snapshot=snapshot) as session:
+        with (
+            self.database.fair_share(self.caller.tenant_id, self.seconds_left),
+            self.database.session(self.caller.tenant_id, seconds=self.seconds_left, snapshot=snapshot) as session,
+        ):
             transaction = Transaction(session.connection, self.caller)
             try:
                 yield transaction

@@ -1,6 +1,7 @@
 """A source file's life: new versions, moving, deleting and restoring."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -182,3 +183,15 @@ def test_a_client_that_times_out_and_retries_gets_one_import(api, project):
 
     imported = wait_for(retry)
     assert (imported["version"], imported["added"], len(api.events("import"))) == (1, 10_000, 1)
+
+
+def test_edits_that_wait_for_an_import_leave_connections_for_other_tenants(stack, api, project):
+    project.add_file({f"k{number}": "Text" for number in range(20)})
+    key_ids, other = project.key_ids().values(), stack.new_tenant().new_project()
+    with ThreadPoolExecutor(20) as pool, stack.database() as database:
+        database.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [project.id])  # As an import holds it.
+        edits = [pool.submit(api.translate, key_id, "de", "Text") for key_id in key_ids]
+        waiting = "SELECT count(*) >= 12 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+        wait_for(lambda: database.execute(waiting).fetchone()[0])
+        assert other.all_keys() == []
+    assert {edit.result().status_code for edit in edits} == {201}
