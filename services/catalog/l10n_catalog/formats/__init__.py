@@ -15,14 +15,14 @@ Refusals are UnprocessableError, with the line and column, and never quote the f
     theirs.line_of(identity)
 
     source.render(translations, german, omit=False, fuzzy=needing_attention, own_values=own_values)
-    merge(theirs, translations, fuzzy=needing_attention).content
+    merge(merge_own_values(theirs, own_values), translations, fuzzy=needing_attention).content
 
 `render` gives the source's layout; `merge` keeps the translated file's, and answers the same bytes if nothing differs.
 Only PO has fuzzy marks. In Rails, a value may be a plural where the source's is a text.
 """
 
 from l10n_catalog.formats.document import Document, read_source
-from l10n_catalog.formats.merging import Merged, merge
+from l10n_catalog.formats.merging import Merged, merge, merge_own_values
 from l10n_catalog.formats.model import Entry, Format, Unit
 from l10n_catalog.formats.registry import KINDS
 from l10n_catalog.formats.translated import Attention, TranslatedFile, Unused, UnusedEntry, read_translation
@@ -39,6 +39,7 @@ __all__ = [
     "Unused",
     "UnusedEntry",
     "merge",
+    "merge_own_values",
     "read_source",
     "read_translation",
 ]

@@ -8,7 +8,7 @@ from l10n_catalog.formats.model import Unit
 from l10n_catalog.formats.render import Renderer
 from l10n_catalog.formats.splice import pieces
 from l10n_catalog.formats.translated import Place, TranslatedFile, read_translation
-from l10n_catalog.formats.tree import LIST, METADATA, NULL, TEXT, Branch, Node, branches, leaves
+from l10n_catalog.formats.tree import LIST, MAP, METADATA, NULL, TEXT, Branch, Node, branches, find, identity_of, leaves
 from l10n_language.plurals import counting_categories
 from l10n_language.values import Value, form_of, texts_of
 from l10n_runtime.errors import UnprocessableError
@@ -61,6 +61,26 @@ def _unfit(file: TranslatedFile) -> UnprocessableError:
     return file.file.refuse("unsupported_construct", detail, 0)
 
 
+def merge_own_values(file: TranslatedFile, own_values: Mapping[str, str]) -> TranslatedFile:
+    """The file with these of its locale's own values written in, where it has a place for them."""
+    literals = {
+        node: literal
+        for identity, literal in own_values.items()
+        if file.own_values.get(identity) != literal
+        and identity not in file.values
+        and (node := find(file.source.file.root, identity))
+        and node.kind not in (MAP, METADATA)
+        and (node.parent.kind != LIST or _is_setting(node.parent))
+    }
+    if not literals or (content := _Merge(file, {}, (), literals).apply_literals()) == file.content:
+        return file
+    try:
+        result = read_translation(file.source, content, file.locale)
+    except UnprocessableError:  # Its layout takes no new members.
+        return file
+    return result if result.values == file.values else file
+
+
 def _differences(file: TranslatedFile, translations: Mapping[str, Value]) -> list[Unit]:
     renderer = Renderer(file.file, file.locale)
 
@@ -82,7 +102,14 @@ def _differences(file: TranslatedFile, translations: Mapping[str, Value]) -> lis
 
 
 class _Merge:
-    def __init__(self, target: TranslatedFile, translations: Mapping[str, Value], fuzzy: Collection[str]) -> None:
+    def __init__(
+        self,
+        target: TranslatedFile,
+        translations: Mapping[str, Value],
+        fuzzy: Collection[str],
+        literals: Mapping[Node, str] | None = None,
+    ) -> None:
+        self.literals = literals or {}  # By the source's node.
         self.target, self.translations, self.fuzzy = target, translations, fuzzy
         self.file, self.source = target.file, target.source.file
         self.renderer = Renderer(target.file, target.locale)
@@ -98,6 +125,24 @@ class _Merge:
                 absent.add(self._outermost_absent(unit.node))
         self._add(absent)
         self._clear_fuzzy_marks({unit.identity for unit in units})
+        return self._spliced()
+
+    def apply_literals(self) -> bytes:
+        absent: set[Node] = set()
+        for node, literal in self.literals.items():
+            parent = self.target.counterpart(node.parent)
+            if parent and (own := self.file.member(parent, node.key)):
+                if identity_of(node) in self.target.own_values and not self.target.is_borrowed(own, parent, node.key):
+                    self.splicer.edits.append(self.file.write_literal(own, literal))
+            else:
+                outermost = self._outermost_absent(node)
+                holder = self.target.counterpart(outermost.parent)
+                if holder and holder.kind == MAP and self.file.member(holder, outermost.key) is None:
+                    absent.add(outermost)
+        self._add(absent)
+        return self._spliced()
+
+    def _spliced(self) -> bytes:
         if not (edits := self.splicer.finish()):
             return self.target.content
         return self.file.encode("".join(pieces(self.file.text, edits, 0, len(self.file.text))))
@@ -146,7 +191,7 @@ class _Merge:
         """Each goes after the member that it follows in the source."""
         if not absent:
             return
-        units: dict[Node, list[Unit]] = {}
+        units: dict[Node, list[Unit]] = {node: [] for node in absent}
         for unit in self.target.source.units:
             units.setdefault(self._outermost_absent(unit.node), []).append(unit)
         for branch in sorted({node.parent for node in absent}, key=lambda parent: -parent.depth):
@@ -169,8 +214,8 @@ class _Merge:
         for key, node in branch.members.items():
             existing = parent.members.get(key)
             if node in absent:
-                unit = units[node][0]
-                if unit.node is node and unit.stem is not None:
+                unit = next(iter(units[node]), None)
+                if unit and unit.node is node and unit.stem is not None:
                     place = self.target.places.get(unit.identity)
                     existing = place.node if place else None
                 if existing is None:
@@ -215,14 +260,19 @@ class _Merge:
             old = next(iter(unit.forms))
             forms = renderer.labelled(unit, self.translations[unit.identity])
             return [source.relabel(node, old, label) + self.file.write(node, text) for label, text in forms.items()]
-        missing = renderer.translate(units, self.translations, self.fuzzy)
+        missing = [u for u in renderer.translate(units, self.translations, self.fuzzy) if u.node not in self.literals]
+        own = [inner for inner in self.literals if node.start <= inner.start and inner.end <= node.end]
+        renderer.splicer.edits += [source.write_literal(inner, self.literals[inner]) for inner in own]
+        kept = {*own, *(inner.parent for inner in own)}
         if isinstance(node, Branch) and not renderer.is_in_whole(node):
             for members in renderer.omitted(units, missing, keep_lists=False).values():
                 renderer.remove(members, prune=True)
             # The source's settings and aliases are not this locale's.
             for branch in branches(node):
                 if not renderer.is_in_whole(branch):
-                    renderer.remove([child for child in branch.children if _is_setting(child)], prune=True)
+                    renderer.remove(
+                        [child for child in branch.children if _is_setting(child) and child not in kept], prune=True
+                    )
         edits = renderer.splicer.finish()
         end = max([node.end, *(edit[1] for edit in edits)])
         return ["".join(pieces(source.text, edits, node.start, end)).rstrip("\r\n")]
