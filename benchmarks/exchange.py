@@ -10,6 +10,7 @@ from tests.support.api import ok
 from tests.support.exchange import File
 
 _IMPORT_TARGETS = {10_000: 420, 100_000: 6000}
+_EDITORS = 24  # They wait for the import, and are more than a service has connections.
 
 
 def run(bench):
@@ -64,9 +65,18 @@ def _neighbours(bench, api):
     paths = {"catalog": other.url, "workflow": f"/v1/keys/{other.key_ids()['a']}/translations/de"}
     content = nested_json({key: " ".join([text] * 2) for key, text in strings(240_000)[0].items()})
     project, times = api.new_project(), {name: [] for name in paths}
+    project.add_file({f"k{number}": "Text" for number in range(_EDITORS)}, path="small.json")
+    key_ids = project.key_ids().values()
+
+    def edit(key_id):
+        while not upload.done():
+            api.translate(key_id, "de", "Text")
+            time.sleep(0.3)
+
     what = f"Import a source file of {len(content) / 2**20:.0f} MiB, 240,000 keys"
-    with _PeakMemory(bench, "Most memory added by it"), ThreadPoolExecutor(1) as pool:
+    with _PeakMemory(bench, "Most memory added by it"), ThreadPoolExecutor(1 + _EDITORS) as pool:
         upload = pool.submit(bench.time, what, lambda: project.add_file(content))
+        pool.map(edit, key_ids)
         while not upload.done():
             for name, path in paths.items():
                 began = time.perf_counter()

@@ -77,3 +77,70 @@ def test_keys_are_found_by_line_in_a_source_and_in_a_translation(file):
 def test_merging_needs_the_permission_to_export(api, project, file):
     viewer = api.with_grant("viewer", project_id=project.id)
     assert refusal(file.send("merge", THEIRS, locale="de", api=viewer)) == (403, "forbidden")
+
+
+RAILS = b"""en:
+  title: Title
+  number:
+    unit: Dollar
+    precision: 2
+    significant: false
+  date:
+    order:
+    - :year
+    - :month
+    - :day
+"""
+RAILS_GERMAN = b"""de:
+  title: Titel
+  number:
+    unit: Euro
+    precision: 3
+  date:
+    order:
+    - :day
+    - :month
+    - :year
+"""
+
+
+def test_a_locales_own_values_are_merged_too_but_a_local_one_can_be_kept(project):
+    file = File(project, RAILS, path="en.yml", kind="yaml", profile="rails")
+    file.take(RAILS_GERMAN)
+
+    assert file.merge(b"de:\n  title: Titel\n").content == RAILS_GERMAN
+    local = RAILS_GERMAN.replace(b"3", b"4")
+    assert (file.merge(local).content, file.merge(local, unseen="keep").content) == (RAILS_GERMAN, local)
+
+    without = RAILS_GERMAN.replace(b"    precision: 3\n", b"")
+    file.take(without, overwrite=True)
+    assert file.merge(without).content == without
+
+
+PO_HEADER = b'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nPlural-Forms: nplurals=2; plural=n > 1;\\n"\n'
+PO_EGGS = b'\nmsgid "An egg"\nmsgid_plural "Eggs"\nmsgstr[0] "%s"\nmsgstr[1] "%s"\n'
+
+
+def test_a_fuzzy_entry_stays_fuzzy_until_it_is_confirmed(api, project):
+    file = File(project, PO_HEADER + b'\nmsgid "Open"\nmsgstr ""\n', path="app.pot", kind="po")
+    entry = b'\n#, fuzzy\nmsgid "Open"\nmsgstr "Ouvrir"\n'
+    theirs = PO_HEADER + entry
+
+    assert file.take(theirs, "fr", state="approved")["needs_attention"] == 1
+    assert file.export("fr").content.endswith(entry)
+    assert b"Ouvrir" not in file.export("fr", state="usable").content
+    assert file.merge(theirs, "fr").content == file.merge(theirs, "fr", state="usable").content == theirs
+    ok(api.transition(project.key_ids()["Open"], "fr", "confirm"))
+    assert file.merge(theirs, "fr").content == theirs.replace(b"#, fuzzy\n", b"")
+    assert file.take(theirs, "fr")["unchanged"] == 1
+
+
+def test_a_form_that_the_file_has_no_place_for_makes_no_conflict(api, project):
+    file = File(project, PO_HEADER + PO_EGGS % (b"", b""), path="app.pot", kind="po")
+    [key_id] = project.key_ids().values()
+    ok(api.translate(key_id, "fr", {"one": "Un oeuf", "many": "D'oeufs", "other": "Des oeufs"}))
+    pulled = file.merge(PO_HEADER, "fr").content
+
+    assert pulled == PO_HEADER + PO_EGGS % (b"Un oeuf", b"Des oeufs")
+    assert file.merge(pulled, "fr", unseen="keep").headers["l10n-kept"] == "0"
+    assert file.take(pulled, "fr")["unchanged"] == 1

@@ -32,7 +32,7 @@ def test_a_source_and_its_translations_go_in_and_come_back_unchanged(project, en
     for spelt, path in entry["translations"].items():
         theirs, tag = (ROOT / path).read_bytes(), read_locale(spelt).canonical
         report = file.take(theirs, tag, state="approved")
-        assert report["written"] > 0, path
+        assert report["written"] + report["unknown_keys"] > 0, path
         assert [note for note in report["notes"] if note["result"] in ("kept", "refused")] == [], path
         merged = file.merge(theirs, tag)
         assert merged.content == theirs, path

@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Iterable, Iterator
 
 from l10n_catalog.documents import Documents, format_of, fuzzy_in, translations_in
-from l10n_catalog.formats import TranslatedFile, merge, read_source, read_translation
+from l10n_catalog.formats import TranslatedFile, merge, merge_own_values, read_source, read_translation
 from l10n_catalog.import_report import import_report
+from l10n_catalog.large_uploads import receiving
 from l10n_language.values import Value
 from l10n_proto.catalog.v1 import translated_files_pb2 as pb
 from l10n_proto.workflow.v1 import translation_imports_pb2 as imports
@@ -16,7 +17,7 @@ from l10n_proto.workflow.v1.translations_pb2 import TRANSLATION_STATE_NEEDS_ATTE
 from l10n_runtime.locales import requested_locale
 from l10n_runtime.rpc_client import Peers
 from l10n_runtime.transaction import Call
-from l10n_runtime.wire import batches, chunks, received_upload, value_fields
+from l10n_runtime.wire import batches, chunks, value_fields
 
 
 class TranslatedFileService:
@@ -28,7 +29,12 @@ class TranslatedFileService:
     def import_translated_file(
         self, parts: Iterator[pb.ImportTranslatedFileRequest], call: Call
     ) -> pb.ImportTranslatedFileResponse:
-        header, content = received_upload(parts)
+        with receiving(parts, call) as (header, content):
+            return self._import(header, content, call)
+
+    def _import(
+        self, header: pb.ImportTranslatedFileRequest.Header, content: bytes, call: Call
+    ) -> pb.ImportTranslatedFileResponse:
         prepared = self._peers.on_behalf_of(call, idempotent=not header.dry_run).ask(
             imports.PrepareTranslationImportRequest(
                 project_id=header.project_id, file_id=header.file_id, locale=header.locale
@@ -44,7 +50,11 @@ class TranslatedFileService:
         return pb.ImportTranslatedFileResponse(report=import_report(theirs, imported, dry_run=header.dry_run))
 
     def merge_file(self, parts: Iterator[pb.MergeFileRequest], call: Call) -> Iterator[pb.MergeFileResponse]:
-        header, content = received_upload(parts)
+        with receiving(parts, call) as (header, content):
+            responses = self._merge(header, content, call)
+        yield from responses  # After the turn has ended, as the client may read slowly.
+
+    def _merge(self, header: pb.MergeFileRequest.Header, content: bytes, call: Call) -> list[pb.MergeFileResponse]:
         head, *rest = self._peers.on_behalf_of(call).stream(
             SnapshotFileRequest(terms=header.terms), SnapshotFileResponse
         )
@@ -53,7 +63,9 @@ class TranslatedFileService:
         ours = translations_in(entries)
         unseen = self._unseen(call, header.terms, theirs, ours) if header.keep_unseen else []
         conflicts = {identity for identity in unseen if ours.pop(identity, None) is not None}
-        merged = merge(theirs, ours, fuzzy=fuzzy_in(entries))
+        # Own values have no history, so the server cannot have seen one that differs from its own.
+        own_values = {**head.own_values, **theirs.own_values} if header.keep_unseen else dict(head.own_values)
+        merged = merge(merge_own_values(theirs, own_values), ours, fuzzy=fuzzy_in(entries))
 
         report = pb.MergeReport(revision=head.revision, changed=len(merged.changed), added=len(merged.added))
         if unseen or merged.skipped:
@@ -63,15 +75,19 @@ class TranslatedFileService:
                 theirs = read_translation(theirs.source, merged.content, theirs.locale)
             for identity in unseen:
                 report.kept.add(key=paths[identity], line=theirs.line_of(identity), conflict=identity in conflicts)
-        yield pb.MergeFileResponse(
-            header=pb.MergeFileResponse.Header(
-                report=report, is_json=head.file.format.kind == "json", size=len(merged.content)
-            )
+        first = pb.MergeFileResponse.Header(
+            report=report, is_json=head.file.format.kind == "json", size=len(merged.content)
         )
-        yield from (pb.MergeFileResponse(chunk=chunk) for chunk in chunks(merged.content))
+        return [
+            pb.MergeFileResponse(header=first),
+            *(pb.MergeFileResponse(chunk=chunk) for chunk in chunks(merged.content)),
+        ]
 
     def find_lines(self, parts: Iterator[pb.FindLinesRequest], call: Call) -> pb.FindLinesResponse:
-        header, content = received_upload(parts)
+        with receiving(parts, call) as (header, content):
+            return self._lines(header, content, call)
+
+    def _lines(self, header: pb.FindLinesRequest.Header, content: bytes, call: Call) -> pb.FindLinesResponse:
         request = GetFileRequest(project_id=header.project_id, file_id=header.file_id)
         file = self._peers.on_behalf_of(call).ask(request, GetFileResponse).version
         if not header.HasField("locale"):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from l10n_catalog.documents import Documents, format_of
 from l10n_catalog.formats import KINDS, Document, Unit, read_source
+from l10n_catalog.large_uploads import receiving
 from l10n_language.messages import Syntax, checked_pattern, detect_syntax
 from l10n_language.values import texts_of
 from l10n_proto.catalog.v1 import files_pb2 as pb
@@ -11,7 +12,7 @@ from l10n_proto.workflow.v1 import imports_pb2 as imports
 from l10n_runtime.errors import UnprocessableError
 from l10n_runtime.rpc_client import Peers
 from l10n_runtime.transaction import Call
-from l10n_runtime.wire import batches, received_upload, to_forms
+from l10n_runtime.wire import batches, to_forms
 
 
 class UploadService:
@@ -22,7 +23,10 @@ class UploadService:
         self._offered = set(KINDS) - set(disabled_formats)
 
     def upload_file(self, parts: Iterator[pb.UploadFileRequest], call: Call) -> pb.UploadFileResponse:
-        header, content = received_upload(parts)
+        with receiving(parts, call) as (header, content):
+            return self._upload(header, content, call)
+
+    def _upload(self, header: pb.UploadFileRequest.Header, content: bytes, call: Call) -> pb.UploadFileResponse:
         prepared = self._peers.on_behalf_of(call, idempotent=not header.dry_run).ask(
             imports.PrepareImportRequest(project_id=header.project_id, path=header.path, format=header.format),
             imports.PrepareImportResponse,

@@ -229,6 +229,7 @@ class Editor:
 
     def save(self) -> None:
         self.changes.save(self.tx, self.project, self.files, self.locale, self.now)
+        self.changes = Changes()
 
 
 def require_active(string: String) -> None:

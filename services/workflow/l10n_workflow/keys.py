@@ -14,7 +14,7 @@ from l10n_runtime.transaction import Transaction
 from l10n_runtime.wire import to_forms
 from l10n_workflow.outdating import outdate_keys
 from l10n_workflow.projects import permitted_project
-from l10n_workflow.source_changes import SourceChanges, SourceKey, StoredKey
+from l10n_workflow.source_changes import Keyed, SourceChanges, SourceKey, StoredKey
 
 
 class KeyService:
@@ -50,13 +50,21 @@ def stored_keys(session: Session, file_id: str) -> list[StoredKey]:
     return [StoredKey(row[0], row[1], SourceKey._make(row[2:])) for row in rows]
 
 
+_PART = 2000
 _RECORDS = """
     json_to_recordset(%(keys)s) AS r (id uuid, identity text, source jsonb, path text, name text, description text,
                                       ordinal boolean, words integer, folded text)
 """
 
 
-def _records(keys: list[tuple[str, SourceKey]]) -> Json:
+def _write_keys(session: Session, statement: str, keys: list[Keyed], **parameters: object) -> None:
+    """In parts, as PostgreSQL needs ten times the size of a JSON document to read it. It stores one during the next."""
+    with session.connection.pipeline():
+        for start in range(0, len(keys), _PART):
+            session.execute(statement, parameters | {"keys": _records(keys[start : start + _PART])})
+
+
+def _records(keys: list[Keyed]) -> Json:
     return Json(
         [
             {
@@ -78,13 +86,16 @@ def _records(keys: list[tuple[str, SourceKey]]) -> Json:
 def store_changes(tx: Transaction, project_id: str, file_id: str, changes: SourceChanges) -> None:
     """The project must be locked."""
     if changes.added:
-        tx.execute(
+        _write_keys(
+            tx,
             f"""
             INSERT INTO keys
                 (project_id, file_id, id, identity, source, path, name, description, ordinal, words, folded)
             SELECT %(project_id)s, %(file_id)s, r.* FROM {_RECORDS}
             """,
-            {"project_id": project_id, "file_id": file_id, "keys": _records(changes.added)},
+            changes.added,
+            project_id=project_id,
+            file_id=file_id,
         )
     if changes.replaced:
         tx.execute(
@@ -95,14 +106,15 @@ def store_changes(tx: Transaction, project_id: str, file_id: str, changes: Sourc
             [Json(list(changes.replaced))],
         )
     if rewritten := changes.changed + changes.restored + changes.redescribed:
-        tx.execute(
+        _write_keys(
+            tx,
             f"""
             UPDATE keys k
             SET source = r.source, source_revision = k.source_revision + (k.source <> r.source)::integer, path = r.path,
                 name = r.name, description = r.description, ordinal = r.ordinal, words = r.words, folded = r.folded
             FROM {_RECORDS} WHERE k.id = r.id
             """,
-            {"keys": _records(rewritten)},
+            rewritten,
         )
     for keys, obsolete in (changes.obsoleted, True), (changes.restored, False):
         if keys:

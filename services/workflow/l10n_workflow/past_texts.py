@@ -95,5 +95,6 @@ def why_keep(value: Value, string: String, steps: Sequence[Step], locale: Locale
 
 
 def was_sent_back(steps: Sequence[Step]) -> bool:
-    """Whether someone here has rejected the stored text, or revoked its approval."""
-    return bool(steps) and steps[-1].action in ("reject", "revoke")
+    """Whether someone here has rejected the stored text, or revoked its approval. A review does not undo that."""
+    decisions = (step.action for step in reversed(steps) if step.action in ("write", "approve", "reject", "revoke"))
+    return next(decisions, None) in ("reject", "revoke")

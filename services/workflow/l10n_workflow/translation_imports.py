@@ -1,4 +1,4 @@
-"""Translations that were made elsewhere, taken in through the editor in one transaction."""
+"""The texts of a team's own translated file, taken in through the editor in one transaction."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -26,10 +26,11 @@ from l10n_workflow.snapshots import file_revision
 from l10n_workflow.strings import String, read_strings
 
 _Header = pb.ImportTranslationsRequest.Header
+_PART = 1000
 
 
 class _Text(NamedTuple):
-    key: str  # Its identity or its id.
+    identity: str
     value: Value
     state: str
 
@@ -51,11 +52,7 @@ class TranslationImportService:
         self, parts: Iterator[pb.ImportTranslationsRequest], call: Call
     ) -> pb.ImportTranslationsResponse:
         header, words = next(parts).header, enum_words(TranslationState.DESCRIPTOR)
-        texts = [
-            _Text(text.identity if header.file_id else text.key_id, value_of(text), words[text.state])
-            for part in parts
-            for text in part.texts
-        ]
+        texts = [_Text(text.identity, value_of(text), words[text.state]) for part in parts for text in part.texts]
         if len(texts) != header.text_count:  # A cancelled stream can look like one that has ended.
             raise InvalidError("invalid_body", "The upload ended early.")
         effect = partial(_import, header, texts)
@@ -84,31 +81,27 @@ class TranslationImportService:
 def _import(header: _Header, texts: list[_Text], tx: Transaction) -> pb.ImportTranslationsResponse:
     locale, response = requested_locale(header.locale), pb.ImportTranslationsResponse()
     with editing_many(tx, header.project_id, locale, Permission.TRANSLATE) as editor:
-        strings = _strings(editor, header, texts)
-        pairs = [(text, strings.get(text.key)) for text in texts]
+        if (file := editor.file(header.file_id)).version != header.file_version:
+            raise ConflictError("conflict", "A new version of the source file came first. Send this file again.")
+        strings = {string.identity: string for string in editor.strings_of(file.id)}
+        pairs = [(text, strings.get(text.identity)) for text in texts]
         contested = [] if header.overwrite else [s.key_id for text, s in pairs if s and _would_change(text, s)]
         steps = past_texts.read_steps(tx, contested, locale)
-        for text, string in pairs:
-            result = response.results.add()
-            if string is None or string.obsolete:
-                result.outcome, result.reason = pb.IMPORT_OUTCOME_REFUSED, "key_unknown"
-            else:
-                _apply(editor, header, text, string, steps.get(string.key_id, ()), result)
-    if header.file_id:
-        file = editor.file(header.file_id)
-        store_own_values(tx, file.id, locale.identity_key, header.own_values)
-        response.file.CopyFrom(file.as_version())
-        response.revision = file_revision(tx, file, locale)
+        with tx.connection.pipeline():  # PostgreSQL stores one part while the next is being checked.
+            for start in range(0, len(pairs), _PART):
+                for text, string in pairs[start : start + _PART]:
+                    result = response.results.add()
+                    if string is None:  # The stored keys were made by an earlier release's reader.
+                        result.outcome, result.reason = pb.IMPORT_OUTCOME_REFUSED, "key_unknown"
+                        result.detail = "Upload the source file again, and then this one."
+                    else:
+                        _apply(editor, text, string, steps.get(string.key_id, ()), result)
+                editor.save()
+    store_own_values(tx, file.id, locale.identity_key, header.own_values, replace=header.overwrite)
+    response.file.CopyFrom(file.as_version())
+    response.revision = file_revision(tx, file, locale)
     _audit(tx, header, locale, response)
     return response
-
-
-def _strings(editor: Editor, header: _Header, texts: list[_Text]) -> dict[str, String]:
-    if not header.file_id:
-        return editor.strings_by_id([text.key for text in texts])
-    if editor.file(header.file_id).version != header.file_version:
-        raise ConflictError("conflict", "A new version of the source file came first. Send this file again.")
-    return {string.identity: string for string in editor.strings_of(header.file_id)}
 
 
 def _would_change(text: _Text, string: String) -> bool:
@@ -117,15 +110,13 @@ def _would_change(text: _Text, string: String) -> bool:
     return text.value != string.value or (text.state != string.state and text.state in states.VOUCHED_FOR)
 
 
-def _apply(
-    editor: Editor, header: _Header, text: _Text, string: String, steps: Sequence[Step], result: pb.ImportedTextResult
-) -> None:
+def _apply(editor: Editor, text: _Text, string: String, steps: Sequence[Step], result: pb.ImportedTextResult) -> None:
     """`steps` is the string's history, where that may stand in the way."""
     before = string.state
     if past_texts.is_stored(text.value, string, editor.locale) and not _is_resolved(text, string):
         result.outcome = pb.IMPORT_OUTCOME_UNCHANGED
-        if past_texts.was_sent_back(steps):
-            clamped = "sent_back" if text.state in states.VOUCHED_FOR and text.state != before else None
+        if text.state in states.VOUCHED_FOR and past_texts.was_sent_back(steps):
+            clamped = "sent_back" if text.state != before else None
         else:
             clamped = editor.raise_to(string, text.state)
         result.raised = string.state != before
@@ -142,7 +133,7 @@ def _apply(
             result.state = to_enum(TranslationState, before)
             return
         result.outcome = pb.IMPORT_OUTCOME_WRITTEN
-        clamped = editor.write(string, text.value, "import", text.state, past_texts.FROM_FILE if header.file_id else "")
+        clamped = editor.write(string, text.value, "import", text.state, past_texts.FROM_FILE)
     result.state = to_enum(TranslationState, string.state)
     if clamped:
         result.clamped = clamped
@@ -167,8 +158,8 @@ def _audit(tx: Transaction, header: _Header, locale: Locale, response: pb.Import
     outcomes = Counter(result.outcome for result in response.results)
     tx.audit(
         "translation_import",
-        "file" if header.file_id else "project",
-        header.file_id or header.project_id,
+        "file",
+        header.file_id,
         project_id=header.project_id,
         locale=locale.content_form,
         sha256=header.sha256,

@@ -27,7 +27,7 @@ from l10n_proto.workflow.v1 import imports_pb2 as l10n_dot_workflow_dot_v1_dot_i
 from l10n_proto.workflow.v1 import translations_pb2 as l10n_dot_workflow_dot_v1_dot_translations__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n*l10n/workflow/v1/translation_imports.proto\x12\x10l10n.workflow.v1\x1a\x18l10n/api/v1/common.proto\x1a\x1el10n/workflow/v1/imports.proto\x1a#l10n/workflow/v1/translations.proto\"\x9f\x01\n\x0cImportedText\x12\x12\n\x08identity\x18\x01 \x01(\tH\x00\x12\x10\n\x06key_id\x18\x02 \x01(\tH\x00\x12\x0c\n\x04text\x18\x03 \x01(\t\x12!\n\x05\x66orms\x18\x04 \x01(\x0b\x32\x12.l10n.api.v1.Forms\x12\x31\n\x05state\x18\x05 \x01(\x0e\x32\".l10n.workflow.v1.TranslationStateB\x05\n\x03key\"\xe5\x01\n\x12ImportedTextResult\x12\x30\n\x07outcome\x18\x01 \x01(\x0e\x32\x1f.l10n.workflow.v1.ImportOutcome\x12\x31\n\x05state\x18\x02 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\x12\x0e\n\x06raised\x18\x03 \x01(\x08\x12\x0f\n\x07\x63lamped\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x06 \x01(\t\x12)\n\x06\x63hecks\x18\x07 \x03(\x0b\x32\x19.l10n.workflow.v1.QaCheck\"V\n\x1fPrepareTranslationImportRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\"\x8f\x01\n PrepareTranslationImportResponse\x12>\n\x08replayed\x18\x01 \x01(\x0b\x32,.l10n.workflow.v1.ImportTranslationsResponse\x12+\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\"\xb5\x03\n\x19ImportTranslationsRequest\x12\x42\n\x06header\x18\x01 \x01(\x0b\x32\x32.l10n.workflow.v1.ImportTranslationsRequest.Header\x12-\n\x05texts\x18\x02 \x03(\x0b\x32\x1e.l10n.workflow.v1.ImportedText\x1a\xa4\x02\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x03 \x01(\t\x12\x14\n\x0c\x66ile_version\x18\x04 \x01(\x05\x12\x12\n\ntext_count\x18\x05 \x01(\x05\x12\x11\n\toverwrite\x18\x06 \x01(\x08\x12\x0f\n\x07\x64ry_run\x18\x07 \x01(\x08\x12U\n\nown_values\x18\x08 \x03(\x0b\x32\x41.l10n.workflow.v1.ImportTranslationsRequest.Header.OwnValuesEntry\x12\x0e\n\x06sha256\x18\t \x01(\t\x1a\x30\n\x0eOwnValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x92\x01\n\x1aImportTranslationsResponse\x12\x35\n\x07results\x18\x01 \x03(\x0b\x32$.l10n.workflow.v1.ImportedTextResult\x12+\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x10\n\x08revision\x18\x03 \x01(\x03\"\xc7\x01\n\x16\x46indUnseenTextsRequest\x12?\n\x06header\x18\x01 \x01(\x0b\x32/.l10n.workflow.v1.FindUnseenTextsRequest.Header\x12-\n\x05texts\x18\x02 \x03(\x0b\x32\x1e.l10n.workflow.v1.ImportedText\x1a=\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\"-\n\x17\x46indUnseenTextsResponse\x12\x12\n\nidentities\x18\x01 \x03(\t*\x9e\x01\n\rImportOutcome\x12\x1e\n\x1aIMPORT_OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n\x16IMPORT_OUTCOME_WRITTEN\x10\x01\x12\x1c\n\x18IMPORT_OUTCOME_UNCHANGED\x10\x02\x12\x17\n\x13IMPORT_OUTCOME_KEPT\x10\x03\x12\x1a\n\x16IMPORT_OUTCOME_REFUSED\x10\x04\x32\xfb\x02\n\x18TranslationImportService\x12\x81\x01\n\x18PrepareTranslationImport\x12\x31.l10n.workflow.v1.PrepareTranslationImportRequest\x1a\x32.l10n.workflow.v1.PrepareTranslationImportResponse\x12q\n\x12ImportTranslations\x12+.l10n.workflow.v1.ImportTranslationsRequest\x1a,.l10n.workflow.v1.ImportTranslationsResponse(\x01\x12h\n\x0f\x46indUnseenTexts\x12(.l10n.workflow.v1.FindUnseenTextsRequest\x1a).l10n.workflow.v1.FindUnseenTextsResponse(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n*l10n/workflow/v1/translation_imports.proto\x12\x10l10n.workflow.v1\x1a\x18l10n/api/v1/common.proto\x1a\x1el10n/workflow/v1/imports.proto\x1a#l10n/workflow/v1/translations.proto\"\x84\x01\n\x0cImportedText\x12\x10\n\x08identity\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12!\n\x05\x66orms\x18\x03 \x01(\x0b\x32\x12.l10n.api.v1.Forms\x12\x31\n\x05state\x18\x04 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\"\xe5\x01\n\x12ImportedTextResult\x12\x30\n\x07outcome\x18\x01 \x01(\x0e\x32\x1f.l10n.workflow.v1.ImportOutcome\x12\x31\n\x05state\x18\x02 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\x12\x0e\n\x06raised\x18\x03 \x01(\x08\x12\x0f\n\x07\x63lamped\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x06 \x01(\t\x12)\n\x06\x63hecks\x18\x07 \x03(\x0b\x32\x19.l10n.workflow.v1.QaCheck\"V\n\x1fPrepareTranslationImportRequest\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\"\x8f\x01\n PrepareTranslationImportResponse\x12>\n\x08replayed\x18\x01 \x01(\x0b\x32,.l10n.workflow.v1.ImportTranslationsResponse\x12+\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\"\xb5\x03\n\x19ImportTranslationsRequest\x12\x42\n\x06header\x18\x01 \x01(\x0b\x32\x32.l10n.workflow.v1.ImportTranslationsRequest.Header\x12-\n\x05texts\x18\x02 \x03(\x0b\x32\x1e.l10n.workflow.v1.ImportedText\x1a\xa4\x02\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x03 \x01(\t\x12\x14\n\x0c\x66ile_version\x18\x04 \x01(\x05\x12\x12\n\ntext_count\x18\x05 \x01(\x05\x12\x11\n\toverwrite\x18\x06 \x01(\x08\x12\x0f\n\x07\x64ry_run\x18\x07 \x01(\x08\x12U\n\nown_values\x18\x08 \x03(\x0b\x32\x41.l10n.workflow.v1.ImportTranslationsRequest.Header.OwnValuesEntry\x12\x0e\n\x06sha256\x18\t \x01(\t\x1a\x30\n\x0eOwnValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x92\x01\n\x1aImportTranslationsResponse\x12\x35\n\x07results\x18\x01 \x03(\x0b\x32$.l10n.workflow.v1.ImportedTextResult\x12+\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x1d.l10n.workflow.v1.FileVersion\x12\x10\n\x08revision\x18\x03 \x01(\x03\"\xc7\x01\n\x16\x46indUnseenTextsRequest\x12?\n\x06header\x18\x01 \x01(\x0b\x32/.l10n.workflow.v1.FindUnseenTextsRequest.Header\x12-\n\x05texts\x18\x02 \x03(\x0b\x32\x1e.l10n.workflow.v1.ImportedText\x1a=\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\"-\n\x17\x46indUnseenTextsResponse\x12\x12\n\nidentities\x18\x01 \x03(\t*\x9e\x01\n\rImportOutcome\x12\x1e\n\x1aIMPORT_OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n\x16IMPORT_OUTCOME_WRITTEN\x10\x01\x12\x1c\n\x18IMPORT_OUTCOME_UNCHANGED\x10\x02\x12\x17\n\x13IMPORT_OUTCOME_KEPT\x10\x03\x12\x1a\n\x16IMPORT_OUTCOME_REFUSED\x10\x04\x32\xfb\x02\n\x18TranslationImportService\x12\x81\x01\n\x18PrepareTranslationImport\x12\x31.l10n.workflow.v1.PrepareTranslationImportRequest\x1a\x32.l10n.workflow.v1.PrepareTranslationImportResponse\x12q\n\x12ImportTranslations\x12+.l10n.workflow.v1.ImportTranslationsRequest\x1a,.l10n.workflow.v1.ImportTranslationsResponse(\x01\x12h\n\x0f\x46indUnseenTexts\x12(.l10n.workflow.v1.FindUnseenTextsRequest\x1a).l10n.workflow.v1.FindUnseenTextsResponse(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,30 +36,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_IMPORTTRANSLATIONSREQUEST_HEADER_OWNVALUESENTRY']._loaded_options = None
   _globals['_IMPORTTRANSLATIONSREQUEST_HEADER_OWNVALUESENTRY']._serialized_options = b'8\001'
-  _globals['_IMPORTOUTCOME']._serialized_start=1626
-  _globals['_IMPORTOUTCOME']._serialized_end=1784
+  _globals['_IMPORTOUTCOME']._serialized_start=1599
+  _globals['_IMPORTOUTCOME']._serialized_end=1757
   _globals['_IMPORTEDTEXT']._serialized_start=160
-  _globals['_IMPORTEDTEXT']._serialized_end=319
-  _globals['_IMPORTEDTEXTRESULT']._serialized_start=322
-  _globals['_IMPORTEDTEXTRESULT']._serialized_end=551
-  _globals['_PREPARETRANSLATIONIMPORTREQUEST']._serialized_start=553
-  _globals['_PREPARETRANSLATIONIMPORTREQUEST']._serialized_end=639
-  _globals['_PREPARETRANSLATIONIMPORTRESPONSE']._serialized_start=642
-  _globals['_PREPARETRANSLATIONIMPORTRESPONSE']._serialized_end=785
-  _globals['_IMPORTTRANSLATIONSREQUEST']._serialized_start=788
-  _globals['_IMPORTTRANSLATIONSREQUEST']._serialized_end=1225
-  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER']._serialized_start=933
-  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER']._serialized_end=1225
-  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER_OWNVALUESENTRY']._serialized_start=1177
-  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER_OWNVALUESENTRY']._serialized_end=1225
-  _globals['_IMPORTTRANSLATIONSRESPONSE']._serialized_start=1228
-  _globals['_IMPORTTRANSLATIONSRESPONSE']._serialized_end=1374
-  _globals['_FINDUNSEENTEXTSREQUEST']._serialized_start=1377
-  _globals['_FINDUNSEENTEXTSREQUEST']._serialized_end=1576
-  _globals['_FINDUNSEENTEXTSREQUEST_HEADER']._serialized_start=1515
-  _globals['_FINDUNSEENTEXTSREQUEST_HEADER']._serialized_end=1576
-  _globals['_FINDUNSEENTEXTSRESPONSE']._serialized_start=1578
-  _globals['_FINDUNSEENTEXTSRESPONSE']._serialized_end=1623
-  _globals['_TRANSLATIONIMPORTSERVICE']._serialized_start=1787
-  _globals['_TRANSLATIONIMPORTSERVICE']._serialized_end=2166
+  _globals['_IMPORTEDTEXT']._serialized_end=292
+  _globals['_IMPORTEDTEXTRESULT']._serialized_start=295
+  _globals['_IMPORTEDTEXTRESULT']._serialized_end=524
+  _globals['_PREPARETRANSLATIONIMPORTREQUEST']._serialized_start=526
+  _globals['_PREPARETRANSLATIONIMPORTREQUEST']._serialized_end=612
+  _globals['_PREPARETRANSLATIONIMPORTRESPONSE']._serialized_start=615
+  _globals['_PREPARETRANSLATIONIMPORTRESPONSE']._serialized_end=758
+  _globals['_IMPORTTRANSLATIONSREQUEST']._serialized_start=761
+  _globals['_IMPORTTRANSLATIONSREQUEST']._serialized_end=1198
+  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER']._serialized_start=906
+  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER']._serialized_end=1198
+  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER_OWNVALUESENTRY']._serialized_start=1150
+  _globals['_IMPORTTRANSLATIONSREQUEST_HEADER_OWNVALUESENTRY']._serialized_end=1198
+  _globals['_IMPORTTRANSLATIONSRESPONSE']._serialized_start=1201
+  _globals['_IMPORTTRANSLATIONSRESPONSE']._serialized_end=1347
+  _globals['_FINDUNSEENTEXTSREQUEST']._serialized_start=1350
+  _globals['_FINDUNSEENTEXTSREQUEST']._serialized_end=1549
+  _globals['_FINDUNSEENTEXTSREQUEST_HEADER']._serialized_start=1488
+  _globals['_FINDUNSEENTEXTSREQUEST_HEADER']._serialized_end=1549
+  _globals['_FINDUNSEENTEXTSRESPONSE']._serialized_start=1551
+  _globals['_FINDUNSEENTEXTSRESPONSE']._serialized_end=1596
+  _globals['_TRANSLATIONIMPORTSERVICE']._serialized_start=1760
+  _globals['_TRANSLATIONIMPORTSERVICE']._serialized_end=2139
 # @@protoc_insertion_point(module_scope)

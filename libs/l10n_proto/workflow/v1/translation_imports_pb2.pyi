@@ -52,14 +52,10 @@ class ImportedText(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     IDENTITY_FIELD_NUMBER: _builtins.int
-    KEY_ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     FORMS_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     identity: _builtins.str
-    """In the header's file."""
-    key_id: _builtins.str
-    """In any file of the project, where the header names none."""
     text: _builtins.str
     state: _translations_pb2.TranslationState.ValueType
     """Draft, needs_attention, reviewed or approved."""
@@ -69,18 +65,15 @@ class ImportedText(_message.Message):
         self,
         *,
         identity: _builtins.str = ...,
-        key_id: _builtins.str = ...,
         text: _builtins.str = ...,
         forms: _common_pb2.Forms | None = ...,
         state: _translations_pb2.TranslationState.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["forms", b"forms", "identity", b"identity", "key", b"key", "key_id", b"key_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["forms", b"forms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["forms", b"forms", "identity", b"identity", "key", b"key", "key_id", b"key_id", "state", b"state", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forms", b"forms", "identity", b"identity", "state", b"state", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_key: _TypeAlias = _typing.Literal["identity", "key_id"]  # noqa: Y015
-    _WhichOneofArgType_key: _TypeAlias = _typing.Literal["key", b"key"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType_key) -> _WhichOneofReturnType_key | None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ImportedText: _TypeAlias = ImportedText  # noqa: Y015
 
@@ -101,7 +94,7 @@ class ImportedTextResult(_message.Message):
     raised: _builtins.bool
     """The text is unchanged, and its state went up."""
     clamped: _builtins.str
-    """Why the state is lower than was asked: permission, qa or legal."""
+    """Why the state is lower than was asked: permission, qa, legal or sent_back."""
     reason: _builtins.str
     """For kept: edited_here or superseded. For refused: the error's code."""
     detail: _builtins.str
@@ -223,8 +216,8 @@ class ImportTranslationsRequest(_message.Message):
         project_id: _builtins.str
         locale: _builtins.str
         file_id: _builtins.str
-        """For texts that go by identity. The import is refused if this is no longer the file's version."""
         file_version: _builtins.int
+        """The import is refused if this is no longer the file's version."""
         text_count: _builtins.int
         overwrite: _builtins.bool
         """Otherwise a text that was edited here, or is newer than the imported one, is kept."""
@@ -288,7 +281,7 @@ class ImportTranslationsResponse(_message.Message):
 
     @_builtins.property
     def file(self) -> _imports_pb2.FileVersion:
-        """Where the header names a file: its version, and its revision in the locale after the import."""
+        """The file's version, and its revision in the locale after the import."""
 
     def __init__(
         self,
@@ -307,7 +300,7 @@ Global___ImportTranslationsResponse: _TypeAlias = ImportTranslationsResponse  # 
 
 @_typing.final
 class FindUnseenTextsRequest(_message.Message):
-    """The header comes first, then texts that go by identity."""
+    """The header comes first, then the texts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -13,6 +13,7 @@ def upgrade() -> None:
         CREATE UNIQUE INDEX ON files (project_id, path) WHERE deleted_at IS NULL;
         CREATE INDEX ON files (project_id, id);
     """)
+    sql("ALTER TABLE outbox ALTER payload SET STORAGE EXTERNAL")  # Compressing events costs more than writing them.
     tenant_table(
         "own_values",
         """

@@ -15,7 +15,6 @@ from l10n_workflow.past_texts import read_steps, was_sent_back
 from l10n_workflow.strings import String
 
 _EXPORT_ID = re.compile(r"[0-9a-f-]{36}")
-_DECISIONS = ("write", "approve", "reject", "revoke")  # A waiver or a review does not make up for a revocation.
 
 
 class Since(NamedTuple):
@@ -52,6 +51,5 @@ def changes_since_export(
     for key_id, history in read_steps(session, changed, locale).items():
         rewritten, own_reason = changed[key_id]
         written_as = [step.reason for step in history if step.action == "write"][-1:]
-        decisions = [step for step in history if step.action in _DECISIONS]
-        found[key_id] = Since(rewritten and written_as != [own_reason], was_sent_back(decisions))
+        found[key_id] = Since(rewritten and written_as != [own_reason], was_sent_back(history))
     return found
