@@ -36,6 +36,10 @@ def _option(field: FieldDescriptor, option: Any) -> Any:
     return field.GetOptions().Extensions[option]
 
 
+def _shown_name(field: FieldDescriptor) -> str:
+    return str(_option(field, json_pb2.shown_as) or field.name)
+
+
 def _map_value(field: FieldDescriptor) -> FieldDescriptor | None:
     entry = field.message_type
     return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
@@ -44,19 +48,19 @@ def _map_value(field: FieldDescriptor) -> FieldDescriptor | None:
 @cache
 def _object_reader(descriptor: Descriptor) -> Callable[[Any], Json]:
     fields = [
-        (field.name, field.has_presence, _option(field, json_pb2.omit_absent), _field_reader(field))
+        (field.name, _shown_name(field), field.has_presence, _option(field, json_pb2.omit_absent), _field_reader(field))
         for field in descriptor.fields
     ]
 
     def read(message: Any) -> Json:
         shown: Json = {}
-        for name, may_be_absent, omit_absent, convert in fields:
+        for name, shown_name, may_be_absent, omit_absent, convert in fields:
             if may_be_absent and not message.HasField(name):
                 if not omit_absent:
-                    shown[name] = None
+                    shown[shown_name] = None
             else:
                 value = getattr(message, name)
-                shown[name] = convert(value) if convert else value
+                shown[shown_name] = convert(value) if convert else value
         return shown
 
     return read
@@ -93,8 +97,8 @@ def _reference(descriptor: Any, components: Json) -> Json:
     if descriptor.name not in components:
         components[descriptor.name] = {
             "type": "object",
-            "properties": {field.name: _field_schema(field, components) for field in descriptor.fields},
-            "required": [field.name for field in descriptor.fields if not _option(field, json_pb2.omit_absent)],
+            "properties": {_shown_name(field): _field_schema(field, components) for field in descriptor.fields},
+            "required": [_shown_name(field) for field in descriptor.fields if not _option(field, json_pb2.omit_absent)],
             "x-message": descriptor.full_name,
         }
     if components[descriptor.name].get("x-message") != descriptor.full_name:

@@ -44,7 +44,7 @@ def _from_validation(failure: RequestValidationError) -> InvalidError:
     if unknown := [name for error, name in errors if error["type"] == "extra_forbidden"]:
         return naming("unknown_field", "Unknown field", unknown)
     if not name:
-        return InvalidError("invalid_body", f"The body is not valid: {first['msg']}.")
+        return InvalidError("invalid_body", f"{first['msg'].removeprefix('Value error, ')}.")
     return naming("invalid_field", first["msg"].removeprefix("Value error, "), [name])
 
 

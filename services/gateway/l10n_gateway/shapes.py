@@ -4,7 +4,16 @@ import re
 from typing import Annotated, Any, ClassVar
 
 from fastapi import Header, Query
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, WithJsonSchema, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+)
 
 from l10n_proto.api.v1.common_pb2 import Page
 from l10n_runtime.errors import InvalidError
@@ -38,6 +47,25 @@ NO_LIMIT = MAX_INT32
 
 def page(cursor: str | None, limit: int) -> Page:
     return Page(after=cursor or "", limit=limit)
+
+
+def _sendable(text: object) -> object:
+    """Protobuf cannot carry a lone surrogate. As U+0000 it gets the same refusal, from the service, in its turn."""
+    return UNSTORABLE.sub("\0", text) if isinstance(text, str) else text
+
+
+SENDABLE = BeforeValidator(_sendable)
+
+
+def distinct(name: str) -> AfterValidator:
+    """For a list whose items must differ in one field."""
+
+    def check(items: list[BaseModel]) -> list[BaseModel]:
+        if len({getattr(item, name) for item in items}) < len(items):
+            raise ValueError(f"Two items have the same {name}")
+        return items
+
+    return AfterValidator(check)
 
 
 def _holds_unstorable(value: object) -> bool:

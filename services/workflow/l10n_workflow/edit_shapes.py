@@ -2,7 +2,8 @@
 
 from l10n_language.locales import Locale
 from l10n_language.plurals import plural_categories
-from l10n_language.values import Value, texts_of
+from l10n_language.representable import why_unrepresentable
+from l10n_language.values import Value, form_of, texts_of
 from l10n_proto.workflow.v1 import translations_pb2 as pb
 from l10n_runtime.errors import UnprocessableError
 from l10n_workflow.files import File
@@ -36,9 +37,13 @@ def _forms_wanted(string: String, file: File, locale: Locale) -> str:
     return f"Send the forms {', '.join(categories)}{optional}."
 
 
-def check_storable(value: Value, file: File) -> None:
+def check_storable(value: Value, string: String, file: File) -> None:
     for text in texts_of(value):
         if len(text) * 4 > MAX_VALUE_BYTES and len(text.encode()) > MAX_VALUE_BYTES:
-            raise UnprocessableError("value_too_long", f"A text has at most {MAX_VALUE_BYTES} bytes of UTF-8.")
-        if "\0" in text:
-            raise UnprocessableError("value_unrepresentable", "A text cannot hold U+0000 or a lone surrogate.")
+            raise value_too_long()
+        if reason := why_unrepresentable(file.kind, text, form_of(string.source, "other")):
+            raise UnprocessableError("value_unrepresentable", reason)
+
+
+def value_too_long() -> UnprocessableError:
+    return UnprocessableError("value_too_long", f"A text has at most {MAX_VALUE_BYTES} bytes of UTF-8.")

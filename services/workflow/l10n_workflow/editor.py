@@ -72,7 +72,7 @@ class Editor:
 
     def check_value(self, string: String, value: Value) -> None:
         check_shape(value, string, self.files[string.file_id], self.locale)
-        check_storable(value, self.files[string.file_id])
+        check_storable(value, string, self.files[string.file_id])
 
     def edit(self, string: String, value: Value, origin: str, revision: int | None, **audit: object) -> None:
         """Checks the value, and writes it as a draft."""

@@ -4,11 +4,15 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import NotRequired, TypedDict
 
+from l10n_language.locales import Locale
 from l10n_language.values import Value
 from l10n_proto.workflow.v1 import translations_pb2 as pb
 from l10n_runtime.database import Session
+from l10n_runtime.errors import not_found
+from l10n_runtime.permissions import Permission
+from l10n_runtime.transaction import Transaction
 from l10n_runtime.wire import to_enum, value_fields
-from l10n_workflow.projects import Project
+from l10n_workflow.projects import Project, permitted_project
 from l10n_workflow.states import UNTRANSLATED
 
 
@@ -91,6 +95,14 @@ def read_strings(session: Session, locale: str, where: str, **parameters: object
     """`where` is SQL about the key `k` and its translation `t`, and may end with an order and a limit."""
     rows = session.bulk(_COLUMNS, f"FROM {KEYS_WITH_TRANSLATIONS} WHERE {where}", parameters | {"locale": locale})
     return [String(*row) for row in rows]
+
+
+def readable_string(tx: Transaction, key_id: str, locale: Locale) -> tuple[Project, String]:
+    if (project_id := tx.value("SELECT project_id FROM keys WHERE id = %s", [key_id])) is None:
+        raise not_found("key")
+    project = permitted_project(tx, project_id, Permission.READ)
+    [string] = read_strings(tx, locale.identity_key, "k.id = %(id)s", id=key_id)
+    return project, string
 
 
 def translation_message(

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16l10n/api/v1/json.proto\x12\x0bl10n.api.v1\x1a google/protobuf/descriptor.proto\" \n\rCanonicalJson\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c:4\n\x0bomit_absent\x12\x1d.google.protobuf.FieldOptions\x18\xd1\x86\x03 \x01(\x08:/\n\x06\x66ormat\x12\x1d.google.protobuf.FieldOptions\x18\xd2\x86\x03 \x01(\t:3\n\nalways_set\x12\x1d.google.protobuf.FieldOptions\x18\xd3\x86\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16l10n/api/v1/json.proto\x12\x0bl10n.api.v1\x1a google/protobuf/descriptor.proto\" \n\rCanonicalJson\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c:4\n\x0bomit_absent\x12\x1d.google.protobuf.FieldOptions\x18\xd1\x86\x03 \x01(\x08:/\n\x06\x66ormat\x12\x1d.google.protobuf.FieldOptions\x18\xd2\x86\x03 \x01(\t:3\n\nalways_set\x12\x1d.google.protobuf.FieldOptions\x18\xd3\x86\x03 \x01(\x08:1\n\x08shown_as\x12\x1d.google.protobuf.FieldOptions\x18\xd4\x86\x03 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)

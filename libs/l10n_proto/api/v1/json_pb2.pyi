@@ -44,9 +44,12 @@ Global___CanonicalJson: _TypeAlias = CanonicalJson  # noqa: Y015
 OMIT_ABSENT_FIELD_NUMBER: _builtins.int
 FORMAT_FIELD_NUMBER: _builtins.int
 ALWAYS_SET_FIELD_NUMBER: _builtins.int
+SHOWN_AS_FIELD_NUMBER: _builtins.int
 omit_absent: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """Leave the field out when it is absent, instead of showing null."""
 format: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.str]
 """The OpenAPI format of a string, such as "uuid"."""
 always_set: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """The field is always set, so it is never null, although it is a message."""
+shown_as: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.str]
+"""The name in JSON, where that is a keyword in Python."""

@@ -1,6 +1,6 @@
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 from starlette.responses import Response
 
 from l10n_gateway.call import Call, Keyed
@@ -12,7 +12,7 @@ from l10n_gateway.shapes import (
     LOCALE_ERRORS,
     LOCALE_REFUSALS,
     MAX_INT32,
-    UNSTORABLE,
+    SENDABLE,
     Body,
     Cursor,
     Limit,
@@ -27,39 +27,37 @@ from l10n_runtime.wire import to_enum
 routes = Routes("Translations")
 
 
-def _sendable(text: object) -> object:
-    """Protobuf cannot carry a lone surrogate. As U+0000 it gets the same refusal, from the service, in its turn."""
-    return UNSTORABLE.sub("\0", text) if isinstance(text, str) else text
-
-
-Text = Annotated[str, Field(max_length=262_144), BeforeValidator(_sendable)]
+Text = Annotated[str, Field(max_length=262_144), SENDABLE]
 Action = Literal["review", "reject", "approve", "revoke", "confirm"]
 Reason = Annotated[str, Field(max_length=2000, description="Kept in the history, for the translator.")]
+Revision = Annotated[int | None, Field(ge=1, le=MAX_INT32, description="The revision that you looked at.")]
+EDIT_REFUSALS = f"edit_shape, value_too_long, value_unrepresentable, {LOCALE_REFUSALS}"
 
 
-class TranslationPut(Body):
+class TranslationValue(Body):
     judged_by_service = frozenset({"text", "forms"})
 
     text: Text = Field("", description="For a plain key. At most 65,536 bytes of UTF-8.")
-    forms: dict[Annotated[str, BeforeValidator(_sendable)], Text] = Field(
+    forms: dict[Annotated[str, SENDABLE], Text] = Field(
         default_factory=dict,
         min_length=1,
         max_length=6,
         description="For a plural: each CLDR category of the target locale.",
     )
+
+    def as_edit(self, revision: int | None = None) -> pb.Edit:
+        return pb.Edit(text=self.text if "text" in self.model_fields_set else None, forms=self.forms, revision=revision)
+
+
+class TranslationPut(TranslationValue):
     revision: int | None = Field(
         None, ge=0, le=MAX_INT32, description="The revision that you edited; 0 if there was none."
     )
 
-    def as_edit(self) -> pb.Edit:
-        return pb.Edit(
-            text=self.text if "text" in self.model_fields_set else None, forms=self.forms, revision=self.revision
-        )
-
 
 class TranslationTransition(Body):
     action: Action
-    revision: int | None = Field(None, ge=1, le=MAX_INT32, description="The revision that you looked at.")
+    revision: Revision = None
     reason: Reason = ""
 
 
@@ -95,7 +93,7 @@ async def get_translation(call: Call, key_id: PathId, locale: str) -> Response:
         "translate, for the locale",
         {
             409: "key_obsolete, revision_mismatch",
-            422: f"edit_shape, value_too_long, value_unrepresentable, {LOCALE_REFUSALS}",
+            422: EDIT_REFUSALS,
             503: LANGUAGE_CORE,
         },
         Keyed.REQUIRED,
@@ -103,7 +101,7 @@ async def get_translation(call: Call, key_id: PathId, locale: str) -> Response:
 )
 async def put_translation(call: Call, key_id: PathId, locale: str, body: TranslationPut) -> Response:
     """Stores the text as a draft, whatever the state was. The first one is answered with 201."""
-    request = pb.PutTranslationRequest(key_id=key_id, locale=locale, edit=body.as_edit())
+    request = pb.PutTranslationRequest(key_id=key_id, locale=locale, edit=body.as_edit(body.revision))
     translation = (await call.ask(request, pb.PutTranslationResponse)).translation
     return json_response(translation, 201 if translation.revision == 1 else 200)
 

@@ -1,0 +1,1 @@
+"""A project's terms: how to translate them, which to leave alone, and which never to use."""
