@@ -137,6 +137,33 @@ ROWS = [
     Row("POST /v1/releases/{release_id}/withdraw", RELEASE),
 
     # QA, glossary and style
+    Row("GET /v1/keys/{key_id}/annotations/{locale}", READ),
+    Row("POST /v1/keys/{key_id}/annotations/{locale}", READ, json={"text": "Hallo"}),
+    Row("PUT /v1/keys/{key_id}/waivers/{locale}/{check}", APPROVE, json={"reason": "Meant"}),
+    Row("DELETE /v1/keys/{waived_key_id}/waivers/{locale}/{check}", APPROVE),
+    Row(f"GET {P}/glossary", READ),
+    Row(f"POST {P}/glossary", GLOSSARY_WRITE, json={"kind": "dnt", "source": "Zorp"}),
+    Row(f"GET {P}/glossary/{{term_id}}", READ),
+    Row(f"PUT {P}/glossary/{{term_id}}", GLOSSARY_WRITE, json={"kind": "dnt", "source": "Quux"}),
+    Row(f"DELETE {P}/glossary/{{term_id}}", GLOSSARY_WRITE),
+    Row(f"GET {P}/glossary.csv", READ),
+    Row(f"POST {P}/glossary.csv", GLOSSARY_WRITE, content=b"kind,source\ndnt,Zorp"),
+    Row(f"GET {P}/style", READ),
+    Row(f"PUT {P}/style", GLOSSARY_WRITE, json={"locale": "de", "scope": "default", "text": "Brief"}),
+    Row(f"GET {P}/invisible-characters", READ),
+    Row(f"PUT {P}/invisible-characters", MANAGE, json={"locale": "fa", "allowed": ["RLM"]}),
+    Row(f"GET {FILE}/context", READ),
+    Row(f"PUT {FILE}/context", FILES_WRITE, json={"keys": [{"path": "greeting"}]}),
+
+    # Review
+    Row(f"GET {P}/strings", READ, query={"locale": "de"}),
+    Row(f"GET {P}/progress", READ),
+    Row(f"GET {TRANSLATION}/history", READ),
+    Row(f"POST {P}/translations/bulk-edit", TRANSLATE, json={"locale": "de", "replace": {"find": "x", "with": "y"}}),
+    *(
+        Row(f"POST {P}/translations/bulk-transition", allowed, json={"locale": "de", "action": action, "filter": {}})
+        for action, allowed in (("confirm", TRANSLATE), ("review", REVIEW), ("approve", APPROVE))
+    ),
 
     # Approvals and policy
 

@@ -4,6 +4,7 @@ A name that ends in `_id` is an id, which another tenant must get 404 for. After
 path is made anew.
 """
 
+import uuid
 from functools import cached_property
 
 from tests.support.api import ok
@@ -11,6 +12,7 @@ from tests.support.api import ok
 
 class World:
     locale = "de"
+    check = "Q02"
 
     def __init__(self, api):
         self.api, self.project = api, api.new_project()
@@ -46,6 +48,18 @@ class World:
     @cached_property
     def seq(self):
         return next(event["seq"] for event in self.api.events() if event["target_id"] == self.file_id)
+
+    @cached_property
+    def term_id(self):
+        return ok(self.api.post(f"{self.project.url}/glossary", json={"kind": "dnt", "source": uuid.uuid4().hex}))["id"]
+
+    @cached_property
+    def waived_key_id(self):
+        self.project.add_file({"waived": "Hello, {{name}}"}, path="waived.json")
+        key_id = self.project.key_ids()["waived"]
+        ok(self.api.translate(key_id, self.locale, "Hallo"))
+        ok(self.api.put(f"/v1/keys/{key_id}/waivers/{self.locale}/{self.check}", json={"reason": "Meant"}))
+        return key_id
 
     @cached_property
     def release_id(self):

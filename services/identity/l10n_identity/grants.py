@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from l10n_identity.principals import begin_access_change, find_principal, require_holds, revoke_grants
-from l10n_language.locales import parse_locale
 from l10n_proto.identity.v1 import grants_pb2 as pb
 from l10n_runtime.caller import Caller
 from l10n_runtime.errors import ConflictError, UnprocessableError, not_found
 from l10n_runtime.ids import new_id
+from l10n_runtime.locales import requested_locale
 from l10n_runtime.paging import cut_page, page_parameters
 from l10n_runtime.permissions import TEMPLATES, TENANT, TENANT_PERMISSIONS, Grant, Permission, Scope
 from l10n_runtime.rpc_server import command, only_from, query
@@ -103,7 +103,7 @@ class GrantService:
     @command
     def create_grant(self, request: pb.CreateGrantRequest, tx: Transaction) -> pb.CreateGrantResponse:
         scope = request.scope
-        locale = parse_locale(scope.locale) if scope.HasField("locale") else None
+        locale = requested_locale(scope.locale) if scope.HasField("locale") else None
         grant = Grant(
             request.template, Scope(scope.workspace_id, scope.project_id, locale.identity_key if locale else "")
         )

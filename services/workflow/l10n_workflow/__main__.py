@@ -14,6 +14,7 @@ from l10n_workflow.snapshots import SnapshotService
 from l10n_workflow.sources import SourceService
 from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.styles import StyleService
+from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.translations import TranslationService
 from l10n_workflow.xliff.service import XliffUnitService
 

@@ -12,6 +12,7 @@ from l10n_runtime.errors import not_found
 from l10n_runtime.permissions import Permission
 from l10n_runtime.transaction import Transaction
 from l10n_runtime.wire import to_enum, value_fields
+from l10n_workflow.files import File, read_file
 from l10n_workflow.projects import Project, permitted_project
 from l10n_workflow.states import UNTRANSLATED
 
@@ -97,12 +98,12 @@ def read_strings(session: Session, locale: str, where: str, **parameters: object
     return [String(*row) for row in rows]
 
 
-def readable_string(tx: Transaction, key_id: str, locale: Locale) -> tuple[Project, String]:
+def readable_string(tx: Transaction, key_id: str, locale: Locale) -> tuple[Project, File, String]:
     if (project_id := tx.value("SELECT project_id FROM keys WHERE id = %s", [key_id])) is None:
         raise not_found("key")
     project = permitted_project(tx, project_id, Permission.READ)
     [string] = read_strings(tx, locale.identity_key, "k.id = %(id)s", id=key_id)
-    return project, string
+    return project, read_file(tx, project.id, string.file_id), string
 
 
 def translation_message(

@@ -34,8 +34,8 @@ def every_method():
 def test_every_rpc_refuses_a_call_without_a_caller_token(stack):
     addresses = json.loads(stack.folder.addresses_file.read_text())
     answers = {}
-    for method in every_method():
-        with grpc.insecure_channel(addresses[method.service], CHANNEL_OPTIONS) as channel:
+    for method in every_method():  # Those of the package "runtime" are served by every service.
+        with grpc.insecure_channel(addresses.get(method.service, addresses["catalog"]), CHANNEL_OPTIONS) as channel:
             request = iter([method.request_type()]) if method.shape.startswith("stream") else method.request_type()
             call = method.bind(channel)
             result = (call if method.shape.endswith("stream") else call.future)(request, timeout=30)

@@ -21,7 +21,7 @@ from l10n_gateway.shapes import (
 )
 from l10n_proto.workflow.v1 import glossary_pb2 as pb
 from l10n_runtime.rpc import BULK_SECONDS
-from l10n_runtime.wire import chunks, to_enum
+from l10n_runtime.wire import to_enum, upload_parts
 
 routes = Routes("Glossary")
 Kind = Literal["term", "dnt", "forbidden"]
@@ -115,6 +115,6 @@ async def import_glossary(
 ) -> Response:
     """Adds a spreadsheet's rows, or none if one is wrong. The columns are those of the export."""
     content = await call.upload(_CSV_TYPES)
-    header = pb.ImportGlossaryRequest.Header(project_id=project_id, locale=locale, size=len(content))
-    parts = [pb.ImportGlossaryRequest(header=header), *(pb.ImportGlossaryRequest(chunk=c) for c in chunks(content))]
+    header = pb.ImportGlossaryRequest.Header(project_id=project_id, locale=locale)
+    parts = upload_parts(pb.ImportGlossaryRequest, header, content)
     return json_response(await call.ask(parts, pb.ImportGlossaryResponse, BULK_SECONDS))

@@ -13,7 +13,6 @@ from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import optional, to_enum
 from l10n_workflow.edit_shapes import check_shape, check_storable, edited_value
 from l10n_workflow.editor import editing_one, require_revision
-from l10n_workflow.files import read_file
 from l10n_workflow.judging import check_message, rules_for, subject_of, waiver_for
 from l10n_workflow.strings import String, readable_string
 
@@ -24,8 +23,7 @@ class AnnotationService:
     def annotate(self, request: pb.AnnotateRequest, call: Call) -> pb.AnnotateResponse:
         locale = requested_locale(request.locale)
         with call.transaction(snapshot=True) as tx:
-            project, string = readable_string(tx, request.key_id, locale)
-            file = read_file(tx, project.id, string.file_id)
+            project, file, string = readable_string(tx, request.key_id, locale)
             rules = rules_for(tx, project, file, locale)
         if request.HasField("trial"):
             value = edited_value(request.trial)

@@ -34,7 +34,7 @@ class StringService:
     @query
     def list_history(self, request: pb.ListHistoryRequest, tx: Transaction) -> pb.ListHistoryResponse:
         locale = requested_locale(request.locale)
-        _, string = readable_string(tx, request.key_id, locale)
+        *_, string = readable_string(tx, request.key_id, locale)
         rows = tx.execute(
             """
             SELECT number, action, state, revision, value, origin, reason, actor_id, at
