@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -138,6 +139,12 @@ class Stack:
             port = (self.folder.path / "postgres/data/postmaster.pid").read_text().splitlines()[3]
             url = f"postgresql://postgres:{self.folder.password('database-admin')}@127.0.0.1:{port}/l10n"
         return service_connection(url, service, self.folder.password(f"database-{service}")) if service else url
+
+    def nats_url(self):
+        if url := self.environment.get("L10N_NATS_URL"):
+            return url
+        port = re.findall(r"client connections on [\d.]+:(\d+)", self.folder.log_file("nats").read_text())[-1]
+        return f"nats://l10n:{self.folder.password('nats')}@127.0.0.1:{port}"
 
     def dump(self):
         """Every row of every table, as text. In it, bytes that are printable ASCII read as such."""

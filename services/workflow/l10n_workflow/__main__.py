@@ -12,7 +12,6 @@ from l10n_workflow.review.listing import StringService
 from l10n_workflow.review.progress import ProgressService
 from l10n_workflow.snapshots import SnapshotService
 from l10n_workflow.sources import SourceService
-from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.styles import StyleService
 from l10n_workflow.translation_imports import TranslationImportService
 from l10n_workflow.translations import TranslationService
