@@ -85,7 +85,8 @@ def test_an_upload_makes_its_checks_in_the_documented_order(api, project):
 def test_a_file_over_50_mib_is_refused_before_it_is_sent(stack, api, project):
     head = (
         f"POST {project.url}/files?kind=json&path=en.json HTTP/1.1\r\nHost: test\r\nIdempotency-Key: k\r\n"
-        f"Authorization: Bearer {api.api_key}\r\nL10n-Tenant: {api.tenant_id}\r\nContent-Length: {(50 << 20) + 1}\r\n\r\n"
+        f"Authorization: Bearer {api.api_key}\r\nL10n-Tenant: {api.tenant_id}\r\n"
+        f"Content-Length: {(50 << 20) + 1}\r\n\r\n"
     )
     with socket.create_connection(("127.0.0.1", stack.port), timeout=30) as connection:
         connection.sendall(head.encode())
