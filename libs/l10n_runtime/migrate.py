@@ -50,6 +50,8 @@ def _provision(connection: psycopg.Connection, schema: str, role: str, password:
         ALTER ROLE {role} SET jit = off;
         -- A plan made while a table was small is kept when an import makes it large.
         ALTER ROLE {role} SET enable_seqscan = off;
+        -- A bitmap scan loses the order of the index, so each page of a list would sort all that follows it.
+        ALTER ROLE {role} SET enable_bitmapscan = off;
         ALTER ROLE {role} SET timezone = 'UTC';
         CREATE SCHEMA IF NOT EXISTS {schema} AUTHORIZATION {owner};
         SET LOCAL ROLE {owner};

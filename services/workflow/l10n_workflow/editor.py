@@ -8,14 +8,13 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from psycopg.types.json import Json
-
 from l10n_language import qa
 from l10n_language.locales import Locale
 from l10n_language.values import Value, value_hash
 from l10n_proto.workflow.v1 import translations_pb2 as pb
 from l10n_runtime.errors import ConflictError, UnprocessableError, not_found
 from l10n_runtime.permissions import Permission, scope_of
+from l10n_runtime.row_sets import id_array
 from l10n_runtime.transaction import Transaction
 from l10n_workflow import states
 from l10n_workflow.edit_shapes import check_shape, check_storable
@@ -57,8 +56,8 @@ class Editor:
 
     def strings_by_id(self, key_ids: Collection[str]) -> dict[str, String]:
         """Obsolete keys too. Ids that are not this project's are left out."""
-        where = "k.id = ANY (ARRAY(SELECT json_array_elements_text(%(ids)s)::uuid))"
-        return {string.key_id: string for string in self.strings_where(where, ids=Json(list(key_ids)))}
+        where = "k.id = ANY (%(ids)s::uuid[])"
+        return {string.key_id: string for string in self.strings_where(where, ids=id_array(key_ids))}
 
     def rules(self, file_id: str) -> qa.Rules:
         if file_id not in self._rules:

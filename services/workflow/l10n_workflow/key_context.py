@@ -1,16 +1,17 @@
 """What a team adds to a key: context for translators, limits on length, and a class. It outlasts uploads."""
 
-from psycopg.types.json import Json
-
 from l10n_proto.workflow.v1 import guidance_pb2 as pb
 from l10n_runtime.database import Session
 from l10n_runtime.errors import UnprocessableError
 from l10n_runtime.permissions import Permission
+from l10n_runtime.row_sets import id_array, update_rows
 from l10n_runtime.rpc_server import command, query
 from l10n_runtime.transaction import Transaction
 from l10n_runtime.wire import from_enum, optional, to_enum
 from l10n_workflow.files import permitted_file, read_file
 from l10n_workflow.projects import locked_project
+
+CONTEXT_COLUMNS = {"context": "text", "min_length": "integer", "max_length": "integer", "key_class": "text"}
 
 
 class KeyContextService:
@@ -34,35 +35,21 @@ class KeyContextService:
                 [file.id, [entry.path for entry in request.keys]],
             )
         }
-        rows, changes_verdicts = [], False
+        rows, classes, changes_verdicts = {}, {}, False
         for index, entry in enumerate(request.keys):
             _check(entry, f"keys.{index}", known=entry.path in stored)
             key_id, *before = stored[entry.path]
             limits = {name: optional(entry, name) for name in ("min_length", "max_length")}
             limits["key_class"] = from_enum(pb.KeyClass, entry.key_class) or None
             changes_verdicts |= before != list(limits.values())
-            rows.append({"id": key_id, "context": optional(entry, "context")} | limits)
-        tx.execute(
-            """
-            UPDATE keys k
-            SET context = r.context, min_length = r.min_length, max_length = r.max_length, key_class = r.key_class
-            FROM json_to_recordset(%s) AS r (id uuid, context text, min_length int, max_length int, key_class text)
-            WHERE k.id = r.id
-            """,
-            [Json(rows)],
-        )
+            rows[key_id] = {"context": optional(entry, "context")} | limits
+            if limits["key_class"] != before[-1]:  # It decides who must approve the key, so the log names each change.
+                classes[key_id] = limits["key_class"]
+        update_rows(tx, "keys", "id", CONTEXT_COLUMNS, rows)
         if changes_verdicts:
             tx.execute("UPDATE files SET rules_version = rules_version + 1 WHERE id = %s", [file.id])
-        # Whether a key is legal decides who must approve it, so the log names each key whose class changed.
-        classes = {
-            row["id"]: row["key_class"]
-            for row, entry in zip(rows, request.keys, strict=True)
-            if row["key_class"] != stored[entry.path][-1]
-        }
         tx.audit("key_context.set", "file", file.id, project_id=project.id, keys=len(rows), classes=classes)
-        return pb.SetKeyContextResponse(
-            file=file.id, keys=_entries(tx, "id = ANY (%s::uuid[])", [row["id"] for row in rows])
-        )
+        return pb.SetKeyContextResponse(file=file.id, keys=_entries(tx, "id = ANY (%s::uuid[])", id_array(rows)))
 
 
 def _check(entry: pb.KeyContext, place: str, *, known: bool) -> None:

@@ -9,6 +9,7 @@ from l10n_proto.workflow.v1 import keys_pb2 as pb
 from l10n_runtime.database import Session
 from l10n_runtime.paging import cut_page, page_parameters
 from l10n_runtime.permissions import Permission
+from l10n_runtime.row_sets import declared, id_array, update_rows
 from l10n_runtime.rpc_server import query
 from l10n_runtime.transaction import Transaction
 from l10n_runtime.wire import to_forms
@@ -50,72 +51,60 @@ def stored_keys(session: Session, file_id: str) -> list[StoredKey]:
     return [StoredKey(row[0], row[1], SourceKey._make(row[2:])) for row in rows]
 
 
-_PART = 2000
-_RECORDS = """
-    json_to_recordset(%(keys)s) AS r (id uuid, identity text, source jsonb, path text, name text, description text,
-                                      ordinal boolean, words integer, folded text)
+_COLUMNS = {
+    "identity": "text",
+    "source": "jsonb",
+    "path": "text",
+    "name": "text",
+    "description": "text",
+    "ordinal": "boolean",
+    "words": "integer",
+    "folded": "text",
+}
+_INSERT = f"""
+    INSERT INTO keys (project_id, file_id, id, {", ".join(_COLUMNS)})
+    SELECT %s, %s, r.* FROM json_to_recordset(%s) AS r (id uuid, {declared(_COLUMNS)})
 """
+_PART = 2000  # PostgreSQL needs ten times the size of a JSON document to read it.
 
 
-def _write_keys(session: Session, statement: str, keys: list[Keyed], **parameters: object) -> None:
-    """In parts, as PostgreSQL needs ten times the size of a JSON document to read it. It stores one during the next."""
-    with session.connection.pipeline():
-        for start in range(0, len(keys), _PART):
-            session.execute(statement, parameters | {"keys": _records(keys[start : start + _PART])})
+def _parts(keys: list[Keyed]) -> list[list[Keyed]]:
+    return [keys[start : start + _PART] for start in range(0, len(keys), _PART)]
 
 
-def _records(keys: list[Keyed]) -> Json:
-    return Json(
-        [
-            {
-                "id": key_id,
-                "identity": identity,
-                "source": source,
-                "path": path,
-                "name": name,
-                "description": description,
-                "ordinal": ordinal,
-                "words": count_words(source),
-                "folded": fold(source, path),
-            }
-            for key_id, (identity, source, path, name, description, ordinal) in keys
-        ]
-    )
+def _row(key_id: str, key: SourceKey) -> dict[str, object]:
+    identity, source, path, name, description, ordinal = key
+    return {
+        "id": key_id,
+        "identity": identity,
+        "source": source,
+        "path": path,
+        "name": name,
+        "description": description,
+        "ordinal": ordinal,
+        "words": count_words(source),
+        "folded": fold(source, path),
+    }
 
 
 def store_changes(tx: Transaction, project_id: str, file_id: str, changes: SourceChanges) -> None:
     """The project must be locked."""
-    if changes.added:
-        _write_keys(
-            tx,
-            f"""
-            INSERT INTO keys
-                (project_id, file_id, id, identity, source, path, name, description, ordinal, words, folded)
-            SELECT %(project_id)s, %(file_id)s, r.* FROM {_RECORDS}
-            """,
-            changes.added,
-            project_id=project_id,
-            file_id=file_id,
-        )
+    with tx.connection.pipeline():  # PostgreSQL stores one part while the next is prepared.
+        for part in _parts(changes.added):
+            tx.execute(_INSERT, [project_id, file_id, Json([_row(key_id, key) for key_id, key in part])])
     if changes.replaced:
         tx.execute(
             """
+            WITH replaced AS (
+                UPDATE keys SET source_revision = source_revision + 1 WHERE id = ANY (%s::uuid[])
+                RETURNING id, source_revision, source)
             INSERT INTO earlier_sources (key_id, source_revision, source)
-            SELECT k.id, k.source_revision, k.source FROM json_array_elements_text(%s) i JOIN keys k ON k.id = i::uuid
+            SELECT id, source_revision - 1, source FROM replaced
             """,
-            [Json(list(changes.replaced))],
+            [id_array(changes.replaced)],
         )
-    if rewritten := changes.changed + changes.restored + changes.redescribed:
-        _write_keys(
-            tx,
-            f"""
-            UPDATE keys k
-            SET source = r.source, source_revision = k.source_revision + (k.source <> r.source)::integer, path = r.path,
-                name = r.name, description = r.description, ordinal = r.ordinal, words = r.words, folded = r.folded
-            FROM {_RECORDS} WHERE k.id = r.id
-            """,
-            rewritten,
-        )
+    for part in _parts(changes.changed + changes.restored + changes.redescribed):
+        update_rows(tx, "keys", "id", _COLUMNS, {key_id: _row(key_id, key) for key_id, key in part})
     for keys, obsolete in (changes.obsoleted, True), (changes.restored, False):
         if keys:
             set_obsolete(tx, [key_id for key_id, _ in keys], obsolete)
@@ -126,10 +115,8 @@ def store_changes(tx: Transaction, project_id: str, file_id: str, changes: Sourc
 def set_obsolete(session: Session, key_ids: list[str], obsolete: bool) -> None:
     session.execute(
         """
-        WITH marked AS (
-            UPDATE keys k SET obsolete = %(obsolete)s FROM json_array_elements_text(%(ids)s) i WHERE k.id = i::uuid
-            RETURNING k.id)
-        UPDATE translations t SET obsolete = %(obsolete)s, unchecked = true FROM marked WHERE t.key_id = marked.id
+        WITH marked AS (UPDATE keys SET obsolete = %(obsolete)s WHERE id = ANY (%(ids)s::uuid[]))
+        UPDATE translations SET obsolete = %(obsolete)s, unchecked = true WHERE key_id = ANY (%(ids)s::uuid[])
         """,
-        {"obsolete": obsolete, "ids": Json(key_ids)},
+        {"obsolete": obsolete, "ids": id_array(key_ids)},
     )

@@ -15,7 +15,7 @@ from l10n_workflow.strings import String, read_strings
 
 # Revoking an approval clears `last_approved`.
 _NO_LONGER_APPROVED = """
-    t.file_id = %(file_id)s AND NOT t.obsolete AND t.state <> 'approved' AND t.last_approved IS NOT NULL
+    k.file_id = %(file_id)s AND NOT k.obsolete AND t.state <> 'approved' AND t.last_approved IS NOT NULL
 """
 
 

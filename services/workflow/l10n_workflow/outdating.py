@@ -1,8 +1,7 @@
 """Marks translations as outdated when what they were made from has changed. The project must be locked."""
 
-from psycopg.types.json import Json
-
 from l10n_runtime.database import Session
+from l10n_runtime.row_sets import id_array
 
 
 def _outdate(session: Session, assignments: str, rows: str, parameters: dict[str, object]) -> None:
@@ -12,7 +11,7 @@ def _outdate(session: Session, assignments: str, rows: str, parameters: dict[str
         WITH outdated AS (
             UPDATE translations t
             SET state = 'outdated', unchecked = true, waivers = NULL, signoffs = NULL, approval = NULL, {assignments}
-            {rows} RETURNING t.key_id, t.locale, t.revision)
+            WHERE {rows} RETURNING t.key_id, t.locale, t.revision)
         INSERT INTO history (key_id, locale, action, state, revision, actor_id, at)
         SELECT key_id, locale, 'outdate', 'outdated', revision, %(actor_id)s, now() FROM outdated
         """,
@@ -24,9 +23,9 @@ def outdate_keys(session: Session, key_ids: list[str], actor_id: str) -> None:
     """The file's new version raises its revision, so `changes` stays."""
     _outdate(
         session,
-        "words = k.words",
-        "FROM json_array_elements_text(%(ids)s) i JOIN keys k ON k.id = i::uuid WHERE t.key_id = k.id",
-        {"ids": Json(key_ids), "actor_id": actor_id},
+        "words = (SELECT words FROM keys WHERE id = t.key_id)",
+        "t.key_id = ANY (%(ids)s::uuid[])",
+        {"ids": id_array(key_ids), "actor_id": actor_id},
     )
 
 
@@ -35,6 +34,6 @@ def outdate_project(session: Session, project_id: str) -> None:
     _outdate(
         session,
         "changes = t.changes + 1",
-        "FROM files f WHERE f.project_id = %(project_id)s AND t.file_id = f.id AND t.state <> 'outdated'",
+        "t.key_id = ANY (ARRAY(SELECT id FROM keys WHERE project_id = %(project_id)s)) AND t.state <> 'outdated'",
         {"project_id": project_id, "actor_id": ""},
     )

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from psycopg.types.json import Json
-
 from l10n_language.locales import parse_locale
+from l10n_runtime.row_sets import id_array, update_rows
 from l10n_runtime.transaction import Transaction
 from l10n_workflow import states
 from l10n_workflow.editor import editing_many
+from l10n_workflow.key_context import CONTEXT_COLUMNS
 from l10n_workflow.past_texts import FROM_RENAMED_KEY
 from l10n_workflow.projects import Project
 from l10n_workflow.source_changes import Rename, SourceKey
@@ -29,20 +29,13 @@ def carry_over(tx: Transaction, project: Project, file_id: str, renames: Sequenc
 
 def _carry_settings(tx: Transaction, project: Project, renames: Sequence[Rename]) -> None:
     """Context, limits and class. A key that leaves a legal prefix stays legal, or its drafts would be shipped."""
-    rows = [
-        {"old_id": old_id, "new_id": new_id, "legal": _is_legal(project, old) and not _is_legal(project, new)}
-        for old_id, old, new_id, new in renames
-    ]
-    tx.execute(
-        """
-        UPDATE keys k
-        SET context = o.context, min_length = o.min_length, max_length = o.max_length,
-            key_class = CASE WHEN r.legal THEN 'legal' ELSE o.key_class END
-        FROM json_to_recordset(%s) AS r (old_id uuid, new_id uuid, legal boolean) JOIN keys o ON o.id = r.old_id
-        WHERE k.id = r.new_id
-        """,
-        [Json(rows)],
-    )
+    old_ids = id_array(old_id for old_id, *_ in renames)
+    found = tx.bulk(f"id, {', '.join(CONTEXT_COLUMNS)}", "FROM keys WHERE id = ANY (%s::uuid[])", [old_ids])
+    settings = {old_id: dict(zip(CONTEXT_COLUMNS, values, strict=True)) for old_id, *values in found}
+    for old_id, old, _, new in renames:
+        if _is_legal(project, old) and not _is_legal(project, new):
+            settings[old_id]["key_class"] = "legal"
+    update_rows(tx, "keys", "id", CONTEXT_COLUMNS, {new_id: settings[old_id] for old_id, _, new_id, _ in renames})
 
 
 def _is_legal(project: Project, key: SourceKey) -> bool:

@@ -6,6 +6,7 @@ from psycopg.types.json import Json
 
 from l10n_language.locales import Locale
 from l10n_proto.workflow.v1.memory_pb2 import ApprovalChange
+from l10n_runtime.row_sets import declared
 from l10n_runtime.transaction import Transaction
 from l10n_workflow.files import File
 from l10n_workflow.judging import rules_stamp
@@ -33,16 +34,14 @@ _COLUMNS = {
     "approval": "jsonb",
     "last_approved": "jsonb",
 }
-_RECORDS = f"json_to_recordset(%(rows)s) AS r ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})"
 _INSERT = f"""
     INSERT INTO translations (locale, updated_by, updated_at, {", ".join(_COLUMNS)})
-    SELECT %(locale)s, %(actor_id)s, %(now)s, r.* FROM {_RECORDS}
+    SELECT %(locale)s, %(actor_id)s, %(now)s, r.* FROM json_to_recordset(%(rows)s)
+        AS r ({declared(_COLUMNS)})
 """
 _UPDATE = f"""
-    UPDATE translations t
-    SET {", ".join(f"{name} = r.{name}" for name in [*_COLUMNS][2:])},
-        unchecked = false, updated_by = %(actor_id)s, updated_at = %(now)s
-    FROM {_RECORDS} WHERE t.key_id = r.key_id AND t.locale = %(locale)s
+    {_INSERT} ON CONFLICT (key_id, locale, tenant_id) DO UPDATE
+    SET {", ".join(f"{name} = excluded.{name}" for name in [*_COLUMNS, "unchecked", "updated_by", "updated_at"][2:])}
 """
 _HISTORY = """
     INSERT INTO history (locale, actor_id, at, key_id, action, state, revision, value, origin, reason)

@@ -11,6 +11,7 @@ from l10n_runtime.database import Session
 from l10n_runtime.errors import GoneError, NotFoundError
 from l10n_runtime.locales import requested_locale
 from l10n_runtime.permissions import Permission
+from l10n_runtime.row_sets import looked_up
 from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import batches, from_enum, optional, to_enum, value_fields
 from l10n_workflow.files import File, permitted_file, project_files
@@ -19,6 +20,7 @@ from l10n_workflow.last_approved import last_approved_entries
 from l10n_workflow.own_values import read_own_values
 from l10n_workflow.projects import Project, permitted_project
 from l10n_workflow.stored_checks import read_checked, require_current_checks
+from l10n_workflow.strings import MADE_FROM
 
 _IS_LEGAL = """
     (k.key_class IS NOT DISTINCT FROM 'legal'
@@ -31,7 +33,7 @@ _SELECTED = {
         NOT t.blocked AND t.state <> 'needs_attention' AND (t.state = 'approved' OR NOT {_IS_LEGAL})
     """,
 }
-_FROM = "FROM translations t JOIN keys k ON k.id = t.key_id"
+_FROM = f"FROM translations t CROSS JOIN {looked_up('keys', 'id = t.key_id')} k"
 _OF_FILE = "t.file_id = %(file_id)s AND t.locale = %(locale)s AND NOT t.obsolete"
 
 
@@ -168,7 +170,7 @@ def _detailed_entries(
     rows = session.bulk(
         f"k.identity, t.value, {_SELECTED[selection]}, t.state, s.source, t.approval",
         f"""
-        {_FROM} LEFT JOIN earlier_sources s ON s.key_id = t.key_id AND s.source_revision = t.source_revision
+        {_FROM} LEFT JOIN {MADE_FROM} s ON true
         WHERE {_OF_FILE}
         """,
         {"file_id": file.id, "locale": locale, "legal_prefixes": project.legal_prefixes},

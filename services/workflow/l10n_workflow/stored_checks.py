@@ -11,6 +11,7 @@ from psycopg.types.json import Json
 from l10n_language.locales import Locale
 from l10n_runtime.database import Session
 from l10n_runtime.errors import unavailable
+from l10n_runtime.row_sets import looked_up, update_rows
 from l10n_runtime.transaction import Call, Transaction
 from l10n_workflow.files import File, read_file
 from l10n_workflow.judging import judge, rules_for, rules_stamp
@@ -50,9 +51,9 @@ def read_checked(call: Call, read: Callable[[Transaction], Result]) -> Result:
 def _stale(session: Session, project: Project, files: Sequence[File], locale: Locale) -> dict[str, bool]:
     """For each file with stale results, whether that is all of them."""
     rows = session.execute(
-        """
+        f"""
         SELECT l.file_id, l.checked_under <> s.value::integer
-        FROM json_each_text(%s) s JOIN file_locales l ON l.file_id = s.key::uuid AND l.locale = %s
+        FROM json_each_text(%s) s, {looked_up("file_locales", "file_id = s.key::uuid AND locale = %s")} l
         WHERE l.checked_under <> s.value::integer
            OR (SELECT true FROM translations WHERE file_id = l.file_id AND locale = l.locale AND unchecked LIMIT 1)
         """,
@@ -68,22 +69,15 @@ def refresh_checks(session: Session, project: Project, files: Sequence[File], lo
         if file.id not in stale:
             continue
         rules = rules_for(session, project, file, locale)
-        where = "t.file_id = %(file_id)s" + ("" if stale[file.id] else " AND t.unchecked")
-        differing = [
-            {"key_id": string.key_id, "failed_checks": verdict.failed_checks, "blocked": bool(verdict.blocking)}
+        where = "k.file_id = %(file_id)s AND " + ("t.revision > 0" if stale[file.id] else "t.unchecked")
+        differing = {
+            string.key_id: {"failed_checks": verdict.failed_checks, "blocked": bool(verdict.blocking)}
             for string in read_strings(session, locale.identity_key, where, file_id=file.id)
             for verdict in [judge(string, rules)]
             if (verdict.failed_checks, bool(verdict.blocking)) != (string.failed_checks, string.blocked)
-        ]
-        parameters = {"file_id": file.id, "locale": locale.identity_key, "stamp": rules_stamp(project, file)}
-        session.execute(
-            """
-            UPDATE translations t SET failed_checks = r.failed_checks, blocked = r.blocked, unchecked = false
-            FROM json_to_recordset(%(rows)s) AS r (key_id uuid, failed_checks text, blocked boolean)
-            WHERE t.key_id = r.key_id AND t.locale = %(locale)s
-            """,
-            parameters | {"rows": Json(differing)},
-        )
+        }
+        columns = {"failed_checks": "text", "blocked": "boolean"}
+        update_rows(session, "translations", "key_id", columns, differing, locale=locale.identity_key)
         session.execute(
             """
             WITH unchanged AS (
@@ -91,5 +85,5 @@ def refresh_checks(session: Session, project: Project, files: Sequence[File], lo
                 WHERE file_id = %(file_id)s AND locale = %(locale)s AND unchecked)
             UPDATE file_locales SET checked_under = %(stamp)s WHERE file_id = %(file_id)s AND locale = %(locale)s
             """,
-            parameters,
+            {"file_id": file.id, "locale": locale.identity_key, "stamp": rules_stamp(project, file)},
         )

@@ -10,6 +10,7 @@ from l10n_proto.workflow.v1 import translations_pb2 as pb
 from l10n_runtime.database import Session
 from l10n_runtime.errors import not_found
 from l10n_runtime.permissions import Permission
+from l10n_runtime.row_sets import looked_up
 from l10n_runtime.transaction import Transaction
 from l10n_runtime.wire import to_enum, value_fields
 from l10n_workflow.files import File, read_file
@@ -89,7 +90,11 @@ _EXPRESSIONS = {
 _NAMES = [field.name for field in fields(String)]
 _KEY_FIELDS = _NAMES[: _NAMES.index("value")]
 _COLUMNS = ", ".join(_EXPRESSIONS.get(name, f"k.{name}" if name in _KEY_FIELDS else f"t.{name}") for name in _NAMES)
-KEYS_WITH_TRANSLATIONS = "keys k LEFT JOIN translations t ON t.key_id = k.id AND t.locale = %(locale)s"
+KEYS_WITH_TRANSLATIONS = (
+    f"keys k LEFT JOIN {looked_up('translations', 'key_id = k.id AND locale = %(locale)s')} t ON true"
+)
+# The source that the translation `t` was made from, if it has been replaced since.
+MADE_FROM = looked_up("earlier_sources", "key_id = t.key_id AND source_revision = t.source_revision")
 
 
 def read_strings(session: Session, locale: str, where: str, **parameters: object) -> list[String]:

@@ -149,7 +149,7 @@ def _is_resolved(text: _Text, string: String) -> bool:
 def _check(editor: Editor, string: String, value: Value) -> None:
     file = editor.files[string.file_id]
     if file.profile == "rails" and isinstance(value, dict):  # It may have forms where the source has none.
-        check_storable(value, file)
+        check_storable(value, string, file)
     else:
         editor.check_value(string, value)
 

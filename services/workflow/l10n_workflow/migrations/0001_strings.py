@@ -2,7 +2,9 @@
 
 A source or a translation is jsonb: a string, or an object of plural forms. A locale column holds an identity key.
 The tables that grow by the key have no foreign keys, which would double the cost of an import; their rows are never
-deleted, and take their ids from rows read under row-level security.
+deleted, and take their ids from rows read under row-level security. Their second indexes are partial on a
+condition that always holds, so that only a query that names the first column can use them: without statistics the
+planner would scan one whole for each key.
 """
 
 from l10n_runtime.schema import runtime_tables, sql, tenant_table
@@ -97,7 +99,10 @@ def _sources() -> None:
         PRIMARY KEY (id, tenant_id)
         """,
     )
-    sql("CREATE INDEX ON keys (project_id, id); CREATE INDEX ON keys (file_id)")
+    sql("""
+        CREATE INDEX ON keys (project_id, id) WHERE project_id IS NOT NULL;
+        CREATE INDEX ON keys (file_id, id) WHERE file_id IS NOT NULL;
+    """)
     tenant_table(
         "earlier_sources",
         """
@@ -140,8 +145,8 @@ def _translations() -> None:
     )
     sql("""
         ALTER TABLE translations SET (fillfactor = 85);
-        CREATE INDEX ON translations (file_id, locale);
-        CREATE INDEX ON translations (file_id, locale) WHERE unchecked;
+        CREATE INDEX ON translations (file_id, locale) WHERE file_id IS NOT NULL;
+        CREATE INDEX ON translations (file_id, locale) WHERE file_id IS NOT NULL AND unchecked;
     """)
     tenant_table(
         "history",

@@ -40,5 +40,4 @@ def filter_sql(project: Project, wanted: pb.StringFilter) -> tuple[str, dict[str
     where = "k.project_id = %(project_id)s AND NOT k.obsolete" + (
         " AND k.file_id = %(file_id)s" if wanted.file_id else ""
     )
-    # Under coalesce the join stays an outer one, so the plan walks the keys in order and stops when the page is full.
-    return where + "".join(f" AND coalesce({condition}, false)" for condition in on_translation), parameters
+    return where + "".join(f" AND ({condition})" for condition in on_translation), parameters

@@ -14,7 +14,7 @@ from l10n_runtime.wire import to_enum
 from l10n_workflow import states
 from l10n_workflow.files import File, permitted_file
 from l10n_workflow.judging import judge, rules_for
-from l10n_workflow.strings import String, read_strings
+from l10n_workflow.strings import MADE_FROM, String, read_strings
 from l10n_workflow.xliff.conflicts import base_of
 from l10n_workflow.xliff.units import Layout
 
@@ -54,8 +54,8 @@ def hand_off(request: pb.HandOffRequest, tx: Transaction) -> pb.HandOffResponse:
 def _previous_sources(tx: Transaction, file: File, locale: Locale) -> dict[str, Value]:
     rows = tx.bulk(
         "t.key_id, s.source",
-        """
-        FROM translations t JOIN earlier_sources s ON s.key_id = t.key_id AND s.source_revision = t.source_revision
+        f"""
+        FROM translations t, {MADE_FROM} s
         WHERE t.file_id = %s AND t.locale = %s AND t.state = 'outdated'
         """,
         [file.id, locale.identity_key],
