@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.support.api import ok, refusal
-from tests.support.exchange import File, as_json
+from tests.support.api import as_json, ok, refusal
+from tests.support.exchange import File
 from tests.support.stack import wait_for
 
 SOURCE = {"open": "Open", "close": "Close", "hello": "Hello, %name%"}

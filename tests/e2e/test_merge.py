@@ -135,6 +135,15 @@ def test_a_fuzzy_entry_stays_fuzzy_until_it_is_confirmed(api, project):
     assert file.take(theirs, "fr")["unchanged"] == 1
 
 
+def test_a_fuzzy_mark_that_the_team_sets_or_clears_is_imported(project):
+    file = File(project, PO_HEADER + b'\nmsgid "Open"\nmsgstr ""\n', path="app.pot", kind="po")
+    states = []
+    for mark, state in (b"", "draft"), (b"", "approved"), (b"#, fuzzy\n", "approved"), (b"", "reviewed"):
+        file.take(PO_HEADER + b'\n%smsgid "Open"\nmsgstr "Ouvrir"\n' % mark, "fr", state=state)
+        states.append(file.stored("fr")["Open"][0])
+    assert states == ["draft", "approved", "needs_attention", "reviewed"]
+
+
 def test_a_form_that_the_file_has_no_place_for_makes_no_conflict(api, project):
     file = File(project, PO_HEADER + PO_EGGS % (b"", b""), path="app.pot", kind="po")
     [key_id] = project.key_ids().values()
@@ -144,3 +153,11 @@ def test_a_form_that_the_file_has_no_place_for_makes_no_conflict(api, project):
     assert pulled == PO_HEADER + PO_EGGS % (b"Un oeuf", b"Des oeufs")
     assert file.merge(pulled, "fr", unseen="keep").headers["l10n-kept"] == "0"
     assert file.take(pulled, "fr")["unchanged"] == 1
+
+
+def test_a_text_that_gettext_would_refuse_is_taken_only_as_fuzzy(api, project):
+    file = File(project, PO_HEADER + b'\nmsgid "Open"\nmsgstr ""\n', path="app.pot", kind="po")
+    entry = b'msgid "Open"\nmsgstr "\\nOuvrir"\n'
+    assert file.take(PO_HEADER + b"\n" + entry, "fr")["refused"] == 1
+    assert file.take(PO_HEADER + b"\n#, fuzzy\n" + entry, "fr")["needs_attention"] == 1
+    assert refusal(api.transition(project.key_ids()["Open"], "fr", "confirm")) == (422, "value_unrepresentable")

@@ -115,6 +115,15 @@ ROWS = [
 
     # Files
     Row(f"POST {P}/files", FILES_WRITE, query={"kind": "json", "path": "new.json"}, content=b'{"a": "b"}'),
+    Row(f"GET {P}/files", READ),
+    Row(f"GET {P}/revisions", READ),
+    Row(f"GET {FILE}", READ),
+    Row(f"PATCH {FILE}", FILES_WRITE, json={}),
+    Row(f"DELETE {P}/files/{{spare_file_id}}", FILES_WRITE),
+    Row(f"POST {FILE}/restore", FILES_WRITE),
+    Row(f"POST {FILE}/translations", TRANSLATE, query={"locale": "{locale}"}, content=b"{}"),
+    Row(f"POST {FILE}/merge", EXPORT, query={"locale": "{locale}"}, content=b"{}"),
+    Row(f"POST {FILE}/lines", READ, content=b"{}"),
     Row(f"GET {FILE}/export", EXPORT),
     Row(f"GET {FILE}/imports/{{seq}}/manifest", READ),
 

@@ -22,6 +22,10 @@ class World:
         ok(api.translate(self.key_id, self.locale, "Hallo"))
 
     @cached_property
+    def spare_file_id(self):
+        return self.project.add_file({"spare": "Spare"}, path="spare.json")
+
+    @cached_property
     def member_id(self):
         return self.api.new_member()["id"]
 

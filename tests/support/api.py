@@ -21,6 +21,12 @@ def refusal(response):
     return response.status_code, response.json()["code"]
 
 
+def as_json(content):
+    if isinstance(content, bytes):
+        return content
+    return json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n"
+
+
 class Api(httpx.Client):
     """Gives each change a new Idempotency-Key, unless the test sets one; an empty one is left out."""
 
@@ -121,11 +127,9 @@ class Project:
 
     def upload(self, content, path="en.json", kind="json", headers=None, **parameters):
         """`content` is the file's bytes, or data to write as JSON."""
-        if not isinstance(content, bytes):
-            content = json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n"
         headers = {"Content-Type": "application/octet-stream"} | (headers or {})
         parameters |= {"kind": kind, "path": path}
-        return self.api.post(f"{self.url}/files", params=parameters, content=content, headers=headers)
+        return self.api.post(f"{self.url}/files", params=parameters, content=as_json(content), headers=headers)
 
     def add_file(self, content, **options):
         """Uploads, and returns the file's id."""

@@ -1,14 +1,6 @@
 """Steps with a team's own translated files."""
 
-import json
-
-from tests.support.api import ok
-
-
-def as_json(content):
-    if isinstance(content, bytes):
-        return content
-    return json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n"
+from tests.support.api import as_json, ok
 
 
 class File:

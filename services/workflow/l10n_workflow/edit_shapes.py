@@ -37,11 +37,12 @@ def _forms_wanted(string: String, file: File, locale: Locale) -> str:
     return f"Send the forms {', '.join(categories)}{optional}."
 
 
-def check_storable(value: Value, string: String, file: File) -> None:
+def check_storable(value: Value, string: String, file: File, *, fuzzy: bool = False) -> None:
+    """gettext does not hold a fuzzy text to its source. Confirming it checks it again."""
     for text in texts_of(value):
         if len(text) * 4 > MAX_VALUE_BYTES and len(text.encode()) > MAX_VALUE_BYTES:
             raise value_too_long()
-        if reason := why_unrepresentable(file.kind, text, form_of(string.source, "other")):
+        if reason := why_unrepresentable(file.kind, text, None if fuzzy else form_of(string.source, "other")):
             raise UnprocessableError("value_unrepresentable", reason)
 
 

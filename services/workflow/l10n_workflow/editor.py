@@ -94,7 +94,7 @@ class Editor:
         self._record(string, "translation", "write", before, reason, origin=origin, **audit)
         return shortfall
 
-    def raise_to(self, string: String, state: str, **audit: object) -> str | None:
+    def raise_to(self, string: String, state: str, reason: str = "", /, **audit: object) -> str | None:
         """Moves unchanged text up from draft or reviewed, as far as is allowed, and never down. Like `write`."""
         ladder, before = (states.DRAFT, *states.VOUCHED_FOR), string.state
         if before not in ladder or state not in ladder or ladder.index(state) <= ladder.index(before):
@@ -103,7 +103,12 @@ class Editor:
         if ladder.index(reached) > ladder.index(before):
             self._enter(string, reached)
             self._record(
-                string, "translation_state", "review" if reached == states.REVIEWED else "approve", before, **audit
+                string,
+                "translation_state",
+                "review" if reached == states.REVIEWED else "approve",
+                before,
+                reason,
+                **audit,
             )
         return shortfall
 

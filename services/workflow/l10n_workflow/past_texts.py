@@ -13,7 +13,7 @@ from l10n_runtime.database import Session
 from l10n_workflow import states
 from l10n_workflow.strings import String
 
-# The reasons in history that tell these writes from an XLIFF delivery, which has the same origin.
+# The reasons in history that tell these changes from an XLIFF delivery, which has the same origin.
 FROM_FILE = "Imported from a translated file"
 FROM_RENAMED_KEY = "Taken over from a renamed key"
 

@@ -16,7 +16,7 @@ from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import enum_words, from_enum, to_enum, value_of
 from l10n_workflow import past_texts, states
 from l10n_workflow.dry_runs import dry_run
-from l10n_workflow.edit_shapes import check_storable
+from l10n_workflow.edit_shapes import check_shape, check_storable
 from l10n_workflow.editor import Editor, editing_many
 from l10n_workflow.files import permitted_file
 from l10n_workflow.judging import check_message
@@ -107,18 +107,18 @@ def _import(header: _Header, texts: list[_Text], tx: Transaction) -> pb.ImportTr
 def _would_change(text: _Text, string: String) -> bool:
     if string.value is None:
         return False
-    return text.value != string.value or (text.state != string.state and text.state in states.VOUCHED_FOR)
+    return text.value != string.value or (text.state != string.state and text.state != states.DRAFT)
 
 
 def _apply(editor: Editor, text: _Text, string: String, steps: Sequence[Step], result: pb.ImportedTextResult) -> None:
     """`steps` is the string's history, where that may stand in the way."""
     before = string.state
-    if past_texts.is_stored(text.value, string, editor.locale) and not _is_resolved(text, string):
+    if past_texts.is_stored(text.value, string, editor.locale) and not _mark_has_changed(text, string, steps):
         result.outcome = pb.IMPORT_OUTCOME_UNCHANGED
         if text.state in states.VOUCHED_FOR and past_texts.was_sent_back(steps):
             clamped = "sent_back" if text.state != before else None
         else:
-            clamped = editor.raise_to(string, text.state)
+            clamped = editor.raise_to(string, text.state, past_texts.FROM_FILE)
         result.raised = string.state != before
     elif (
         steps and text.value != string.value and (why := past_texts.why_keep(text.value, string, steps, editor.locale))
@@ -127,7 +127,7 @@ def _apply(editor: Editor, text: _Text, string: String, steps: Sequence[Step], r
         return
     else:
         try:
-            _check(editor, string, text.value)
+            _check(editor, string, text)
         except UnprocessableError as error:
             result.outcome, result.reason, result.detail = pb.IMPORT_OUTCOME_REFUSED, error.code, error.detail
             result.state = to_enum(TranslationState, before)
@@ -141,17 +141,20 @@ def _apply(editor: Editor, text: _Text, string: String, steps: Sequence[Step], r
         result.checks.extend(map(check_message, blocking))
 
 
-def _is_resolved(text: _Text, string: String) -> bool:
-    """The file had marked this text as fuzzy, or lacked one of its forms, and no longer does."""
-    return string.state == states.NEEDS_ATTENTION != text.state and string.origin == "import"
+def _mark_has_changed(text: _Text, string: String, steps: Sequence[Step]) -> bool:
+    """The text is the one that was imported before, but the file now doubts it, or no longer does."""
+    was_doubted, is_doubted = string.state == states.NEEDS_ATTENTION, text.state == states.NEEDS_ATTENTION
+    if was_doubted == is_doubted or string.origin != "import" or string.state == states.OUTDATED:
+        return False
+    # A doubt does not undo what was decided here.
+    return was_doubted or not steps or steps[-1].reason == past_texts.FROM_FILE
 
 
-def _check(editor: Editor, string: String, value: Value) -> None:
+def _check(editor: Editor, string: String, text: _Text) -> None:
     file = editor.files[string.file_id]
-    if file.profile == "rails" and isinstance(value, dict):  # It may have forms where the source has none.
-        check_storable(value, string, file)
-    else:
-        editor.check_value(string, value)
+    if not (file.profile == "rails" and isinstance(text.value, dict)):  # It may have forms where the source has none.
+        check_shape(text.value, string, file, editor.locale)
+    check_storable(text.value, string, file, fuzzy=text.state == states.NEEDS_ATTENTION)
 
 
 def _audit(tx: Transaction, header: _Header, locale: Locale, response: pb.ImportTranslationsResponse) -> None:

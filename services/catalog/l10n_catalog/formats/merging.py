@@ -70,7 +70,10 @@ def merge_own_values(file: TranslatedFile, own_values: Mapping[str, str]) -> Tra
         and identity not in file.values
         and (node := find(file.source.file.root, identity))
         and node.kind not in (MAP, METADATA)
-        and (node.parent.kind != LIST or all(leaf.kind != TEXT or identity_of(leaf) in own_values for leaf in leaves(node.parent)))
+        and (
+            node.parent.kind != LIST
+            or all(leaf.kind != TEXT or identity_of(leaf) in own_values for leaf in leaves(node.parent))
+        )
     }
     if not literals or (content := _Merge(file, {}, (), literals).apply_literals()) == file.content:
         return file
