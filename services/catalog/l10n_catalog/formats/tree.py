@@ -41,7 +41,7 @@ class Branch(Node):
     __slots__ = ("children", "commas", "depth", "members", "repeats", "whole")
 
     def __init__(self, parent: "Branch | None", key: str, kind: int, start: int, value_start: int) -> None:
-        super().__init__(parent, key, kind, "", start, value_start, value_start)
+        Node.__init__(self, parent, key, kind, "", start, value_start, value_start)
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Node] = []
         self.members: dict[str, Node] = {}  # The last child with each key, which is the one that a runtime sees.

@@ -87,7 +87,8 @@ class _Collector:
                 units.append(Unit(identity, name, name, node.text, node.context, node))
             elif isinstance(node, Branch):
                 if group := file.plural_in(node):
-                    self._check(node, len(name))
+                    if node.repeats:
+                        self._check(node, len(name))
                     context = node.context or next(iter(group.values())).context
                     units.append(Unit(identity, name, name, file.source_forms(group), context, node, group))
                 else:

@@ -18,6 +18,7 @@ _CONTROLS = {"n": "\n", "t": "\t"}
 _ESCAPES = {"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\t": "\\t", "@": "\\@", "?": "\\?"}
 # Some builds of aapt2 collapse Unicode's other spaces too, though never those that do not break.
 _NEEDS_ESCAPE = re.compile(r"""^[@? ]| \Z|(?<= ) |[\\'"\x00-\x1f\x7f-\x9f\ufffe\uffff]|[^\S \xa0\u2007\u202f]""")
+_PUNCTUATION = re.compile(r"""[\\'"]""")
 _ARGUMENT = re.compile(r"%(?:[%n]|(\d+\$)|())")
 
 
@@ -40,6 +41,9 @@ def read_run(data: str) -> str:
 
 
 def backslash(text: str) -> str:
+    is_plain = text.isprintable() and "  " not in text and not _PUNCTUATION.search(text)
+    if is_plain and not text.startswith(("@", "?", " ")) and not text.endswith(" "):
+        return text
     return _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0]) or java_escapes(found[0]), text)
 
 

@@ -8,6 +8,11 @@ from l10n_language.representable import NOT_IN_XML
 from l10n_language.values import CATEGORIES
 
 _PLAIN_MEMBER = re.compile(r"\s*+(?:(<key>)([^<&\r]*+)</key>\s*+(?:<string>([^<&\r]*+)</string>|<dict>)|(</dict>))")
+# How nearly every plural begins. It is read as one member.
+_USUAL_SETTINGS = re.compile(
+    r"\s*+(<key>NSStringFormatSpecTypeKey</key>\s*+<string>\w++</string>"
+    r"\s*+<key>NSStringFormatValueTypeKey</key>\s*+<string>\w++</string>)"
+)
 _SETTINGS = ("NSStringFormatSpecTypeKey", "NSStringFormatValueTypeKey")
 
 
@@ -33,6 +38,9 @@ class StringsDictFile(XmlFile):
     def _members(self, branch: Branch, at: int) -> Branch:
         self.budget.check_depth(branch.depth, at)
         branch.whole = branch.depth == 1
+        if branch.depth == 2 and (settings := _USUAL_SETTINGS.match(self.text, at)):
+            start, at = settings.span(1)
+            branch.children.append(Node(branch, _SETTINGS[0], METADATA, "", start, at, at))
         while True:
             node: Node
             if plain := _PLAIN_MEMBER.match(self.text, at):
@@ -86,11 +94,11 @@ class StringsDictFile(XmlFile):
         return self.enclose(node, escape(text).replace("\r", "&#13;").replace("\n", "&#10;"))
 
     def plural_in(self, branch: Branch) -> dict[str, Node] | None:
+        if _SETTINGS[0] not in branch.members or "other" not in branch.members:
+            return None
         forms = {key: form for key, form in branch.members.items() if form.kind != METADATA}
-        is_rule = _SETTINGS[0] in branch.members and "other" in forms
-        return (
-            forms if is_rule and all(key in CATEGORIES and form.kind == TEXT for key, form in forms.items()) else None
-        )
+        is_rule = "other" in forms and all(key in CATEGORIES and form.kind == TEXT for key, form in forms.items())
+        return forms if is_rule else None
 
     def relabel(self, form: Node, old: str, new: str) -> str:
         head = self.text[form.start : form.value_start]

@@ -84,4 +84,6 @@ class ArbFile(JsonBase):
 
 def _description(entry: Branch) -> str:
     description = entry.members.get("description")
+    if description is not None and description.kind == TEXT:
+        return as_context([description.text])
     return as_context([leaf.text for leaf in leaves(description) if leaf.kind == TEXT]) if description else ""

@@ -9,8 +9,11 @@ from l10n_runtime.errors import UnprocessableError
 
 _BLANK = r"[ \t\r\n]*+"
 _PLAIN = r'"([^"\\\x00-\x1f]*+)"'
-# Most members are a key and a text with no escapes, followed by a comma: one match reads all of that.
-_PLAIN_MEMBER = re.compile(f"{_PLAIN}{_BLANK}:{_BLANK}{_PLAIN}{_BLANK},{_BLANK}")
+# Most keys and texts have no escapes. One match reads such a member, or the key and brace that begin an object.
+_PLAIN_MEMBER = re.compile(
+    rf"{_PLAIN}{_BLANK}:{_BLANK}(?:{_PLAIN}{_BLANK}(?:(,){_BLANK}|(?=\}}))|(\{{){_BLANK}(?=\x22))?"
+)
+_SEPARATOR = re.compile(f"{_BLANK}(?:(,){_BLANK})?")
 _SPACE = re.compile(_BLANK)
 _COLON = re.compile(f"{_BLANK}:{_BLANK}")
 _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?")
@@ -36,33 +39,42 @@ class JsonScanner:
             value, end = self._string(at)
             return Node(parent, key, TEXT, value, start, at, end)
         if first in ("{", "["):
-            return self._branch(Branch(parent, key, MAP if first == "{" else LIST, start, at))
+            return self._branch(Branch(parent, key, MAP if first == "{" else LIST, start, at), self._skip(at + 1))
         if literal := _LITERAL.match(self.text, at):
             return Node(parent, key, NULL if first == "n" else LITERAL, literal[0], start, at, literal.end())
         raise self._malformed("A JSON value is expected here.", at)
 
-    def _branch(self, branch: Branch) -> Branch:
+    def _branch(self, branch: Branch, at: int) -> Branch:
+        """`at` is where its first member, or its end, stands."""
         text, children, plain_member = self.text, branch.children, _PLAIN_MEMBER.match
         self.budget.check_depth(branch.depth, branch.value_start)
         is_map = branch.kind == MAP
         closer = "}" if is_map else "]"
-        at = self._skip(branch.value_start + 1)
-        more = not text.startswith(closer, at)
+        more: object = text[at : at + 1] != closer
         while more:
             self.members += 1
             if not self.members & 1023:
                 self.budget.check(self.members, at)
-            if is_map and (found := plain_member(text, at)):
-                value_start, value_end = found.span(2)
-                children.append(Node(branch, found[1], TEXT, found[2], at, value_start - 1, value_end + 1))
-                at = found.end()
-                continue
-            key, value_start = self._key(at) if is_map else (str(len(children)), at)
-            children.append(child := self._value(branch, key, at, value_start))
-            at = self._skip(child.end)
-            if more := text.startswith(",", at):
-                at = self._skip(at + 1)
-            elif not text.startswith(closer, at):
+            if not is_map:
+                child = self._value(branch, str(len(children)), at, at)
+            elif found := plain_member(text, at):
+                key, value, more, brace = found.groups()
+                if value is not None:
+                    value_start, value_end = found.span(2)
+                    children.append(Node(branch, key, TEXT, value, at, value_start - 1, value_end + 1))
+                    at = found.end()
+                    continue
+                if brace:
+                    child = self._branch(Branch(branch, key, MAP, at, found.start(4)), found.end())
+                else:
+                    child = self._value(branch, key, at, found.end())
+            else:
+                key, value_start = self._key(at)
+                child = self._value(branch, key, at, value_start)
+            children.append(child)
+            separator: re.Match[str] = _SEPARATOR.match(text, child.end)  # type: ignore[assignment]
+            more, at = separator[1], separator.end()
+            if not more and not text.startswith(closer, at):
                 raise self._malformed(f"A comma or {closer} is expected here.", at)
         branch.value_end = branch.end = at + 1
         branch.commas = True

@@ -30,6 +30,7 @@ class PropertiesFile(ScannedFile):
         return decode(content, otherwise="iso8859-1")
 
     def encode(self, text: str) -> bytes:
+        """A key that a merge copies from the source is escaped as the values are."""
         return text.encode("ascii", JAVA_ESCAPES) if self._is_ascii and not self.encoding.mark else super().encode(text)
 
     def scan(self) -> Branch:
@@ -66,8 +67,9 @@ class PropertiesFile(ScannedFile):
         return join_surrogates(_ESCAPED.sub(character, _CONTINUATION.sub(lambda found: found[1] or "", written)))
 
     def write(self, node: Node, text: str) -> str:
-        text = _NEEDS_ESCAPE.sub(_escape, text)
-        if self._is_ascii or self.encoding.name == "iso8859-1":
+        if "\\" in text or text.startswith((" ", "=", ":")) or not text.isprintable():
+            text = _NEEDS_ESCAPE.sub(_escape, text)
+        if not text.isascii() and (self._is_ascii or self.encoding.name == "iso8859-1"):
             # Escapes read the same in every version of Java, whichever encoding it assumes.
             text = _NON_ASCII.sub(lambda found: java_escapes(found[0]), text)
         return node.style + text
