@@ -41,9 +41,13 @@ class Document:
         if own_values:
             missing = self._write_own_values(renderer.splicer, own_values, missing)
         missing = [unit for unit in missing if not file.leave_untranslated(renderer.splicer, unit, locale, omit=omit)]
+        omitted = renderer.omitted(self.units, missing, keep_lists=file.keeps_empty_branches) if omit else {}
+        for unit in missing:
+            if unit in omitted:
+                renderer.remove(omitted[unit], prune=not file.keeps_empty_branches)
+            elif unit.forms:
+                renderer.fall_back(unit)
         if omit:
-            for nodes in renderer.omitted(self.units, missing, keep_lists=file.keeps_empty_branches).values():
-                renderer.remove(nodes, prune=not file.keeps_empty_branches)
             settings = {identity.partition(".")[0] for identity in own_values or ()}
             renderer.remove((node for node in file.omitted_always() if node.key not in settings), prune=False)
         file.localize(renderer.splicer, locale)

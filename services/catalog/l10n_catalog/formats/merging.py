@@ -120,7 +120,7 @@ class _Merge:
 
     def apply(self, units: list[Unit]) -> bytes:
         if units:
-            self.file.prepare_merge(self.splicer, units, self.target.locale)
+            self.file.prepare_merge(self.splicer, self.source, units, self.target.locale)
         absent: set[Node] = set()  # The outermost members of the source that the file lacks.
         for unit in units:
             place = self.target.places.get(unit.identity)

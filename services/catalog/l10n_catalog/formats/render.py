@@ -7,8 +7,8 @@ from l10n_catalog.formats.scanned import ScannedFile
 from l10n_catalog.formats.splice import Splicer
 from l10n_catalog.formats.tree import TEXT, Branch, Node, earlier_twins
 from l10n_language.locales import Locale
-from l10n_language.plurals import plural_categories
-from l10n_language.values import Forms, Value, form_of
+from l10n_language.plurals import counting_categories, plural_categories
+from l10n_language.values import CATEGORIES, Forms, Value, form_of
 
 
 class Renderer:
@@ -90,6 +90,19 @@ class Renderer:
             if label not in wanted and not keep_others and not self.file.is_needed(form):
                 splicer.remove(form)
 
+    def fall_back(self, unit: Unit) -> None:
+        """An untranslated plural gains the forms that the locale counts with: without one, Rails raises an error."""
+        if unit.forms and len(labels := self._fallback_labels(unit, unit.forms)) > len(unit.forms):
+            self.set_forms(unit.forms, {label: form_of(unit.value, category) for label, category in labels.items()})
+
+    def _fallback_labels(self, unit: Unit, forms: dict[str, Node]) -> dict[str, str]:
+        own = {label: category for category, label in self.file.source_labels(forms).items()}
+        counting = counting_categories(self.locale, ordinal=unit.ordinal)
+        if set(counting).issubset(own.values()):
+            return own
+        needed = tuple(category for category in CATEGORIES if category in counting or category in own.values())
+        return self.file.labels(unit, self.locale, needed) | own
+
     def omitted(self, units: list[Unit], missing: list[Unit], *, keep_lists: bool) -> dict[Unit, list[Node]]:
         """The units that can be left out, each with the members that go with it."""
         if not missing:
@@ -130,9 +143,9 @@ class Renderer:
             value = translations.get(unit.identity)
             if value is None and unit in omitted:
                 continue
-            if value is None and unit.forms and not isinstance(unit.value, str):
-                for category, label in file.source_labels(unit.forms).items():
-                    yield Entry(unit, file.form_name(unit, label), category, unit.value[category])
+            if value is None and unit.forms:
+                for label, category in self._fallback_labels(unit, unit.forms).items():
+                    yield Entry(unit, file.form_name(unit, label), category, form_of(unit.value, category))
             elif value is not None and (unit.forms or self.takes_forms(unit, value)):
                 for label, category in file.labels(unit, self.locale, self.categories(unit, value)).items():
                     yield Entry(unit, file.form_name(unit, label), category, form_of(value, category))

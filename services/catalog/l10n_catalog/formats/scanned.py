@@ -167,7 +167,7 @@ class ScannedFile(ABC):
         """Such a translation is written as fuzzy, so that the others still compile."""
         return False
 
-    def prepare_merge(self, splicer: Splicer, units: list[Unit], locale: Locale) -> None:  # noqa: B027
+    def prepare_merge(self, splicer: Splicer, source: "ScannedFile", units: list[Unit], locale: Locale) -> None:  # noqa: B027
         """Edits whatever else must change for these units to be written into this translated file."""
 
     def mark_fuzzy(self, splicer: Splicer, node: Node, *, fuzzy: bool) -> None:  # noqa: B027

@@ -120,7 +120,7 @@ def as_context(notes: list[str]) -> str:
 
 def comment_above(gap: str, markers: str) -> str:
     """The comment lines that stand directly above a member, given the text between it and the one before."""
-    lines = gap[-4 * MAX_CONTEXT_LENGTH :].replace("\r\n", "\n").split("\n")[1:-1]
+    lines = gap[-4 * MAX_CONTEXT_LENGTH :].replace("\r\n", "\n").replace("\r", "\n").split("\n")[1:-1]
     first = len(lines)
     while first and lines[first - 1].lstrip().startswith(tuple(markers)):
         first -= 1

@@ -71,3 +71,9 @@ def test_a_merge_adds_forms_and_strings_in_the_files_layout():
         '<resources>\n\t<string name="plain">Klar</string>\n\t<plurals name="eggs">\n\t\t<item quantity="one">1</item>'
         '\n\t\t<item quantity="other">n</item>\n\t</plurals>\n</resources>'
     )
+
+
+def test_a_merge_declares_the_prefixes_that_a_copied_string_uses():
+    text = '<resources xmlns:t="urn:t" xmlns:u="urn:u"><string name="a" t:ignore="Typos">A</string></resources>'
+    result = merged("android", text, resources(), {"a": "Ä"})
+    assert (result.split("\n")[0], compiled(result)) == ('<resources xmlns:t="urn:t">', "Ä")

@@ -74,6 +74,8 @@ def test_the_real_runtime_reads_back_any_text(name):
             translations = {key: value for key, value in translations.items() if "</b>" not in str(value)}
         if name == "rails":  # The gem treats % as the start of a placeholder.
             translations = {key: value for key, value in translations.items() if "%" not in str(value)}
+        if name == "flat":  # The source's own `Yes` stays as it is written, and only Ruby takes that for true.
+            translations = {key: value for key, value in translations.items() if value != "Yes"}
         if name == "strings":  # gettext's reader joins no surrogates, and Babel's splits lines at these.
             translations = {key: value for key, value in translations.items() if value.replace("\n", "").isprintable()}
         questions = []

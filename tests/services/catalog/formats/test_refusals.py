@@ -105,10 +105,11 @@ def test_aliases_cannot_multiply_a_translation():
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.rstrip().encode(),
         lambda text: (text + "\n \n\n").encode(),
     ],
-    ids=["bom", "utf-16", "crlf", "no-last-line-break", "empty-lines"],
+    ids=["bom", "utf-16", "crlf", "cr", "no-last-line-break", "empty-lines"],
 )
 def test_how_a_file_was_saved_changes_no_unit(name, save):
     def described(document):

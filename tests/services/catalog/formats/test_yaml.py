@@ -69,6 +69,11 @@ def test_spanish_with_two_forms_imports_and_prints_other_for_five():
     assert ruby_reads(export("rails", EGGS, file.values, "es"), "es", (["eggs"], 5)) == ["huevos"]
 
 
+def test_an_untranslated_plural_gains_the_forms_that_the_locale_counts_with():
+    assert ruby_reads(export("rails", EGGS, {}, "ru"), "ru", (["eggs"], 2), (["eggs"], 5)) == ["eggs", "eggs"]
+    assert [export("rails", EGGS, {}, tag) for tag in ("fr", "ja")] == ["fr" + EGGS[2:], "ja" + EGGS[2:]]
+
+
 def test_a_rails_translation_may_have_forms_where_the_source_has_none():
     text, forms = "en:\n    long: Too long\n    b: B\n", {"one": "a", "few": "b", "many": "c", "other": "d"}
     exported = export("rails", text, {"long": forms}, "ru")

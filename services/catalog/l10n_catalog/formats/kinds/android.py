@@ -4,8 +4,11 @@ import re
 
 from l10n_catalog.formats.kinds import android_text
 from l10n_catalog.formats.kinds.xml_file import Tag, XmlFile, escape
-from l10n_catalog.formats.splice import Edit
+from l10n_catalog.formats.model import Unit
+from l10n_catalog.formats.scanned import ScannedFile
+from l10n_catalog.formats.splice import Edit, Splicer
 from l10n_catalog.formats.tree import LIST, LITERAL, MAP, METADATA, TEXT, Branch, Node, as_context, leaves
+from l10n_language.locales import Locale
 from l10n_language.values import CATEGORIES
 
 # Most strings have only a name, and no escape, entity, markup or odd blank.
@@ -14,6 +17,7 @@ _PLAIN_STRING = re.compile(
 )
 _REFERENCE = re.compile(r"@(?:null|empty|[+*]?(?:[\w.]++:)?[\w-]++/\S+)|\?[\w.:/*]+")
 _TYPED = re.compile(r"true|false|#[0-9a-fA-F]{3,8}|[-+]?[\d.]++(?:[a-z]{2,3}|%p?)?|0x[0-9a-fA-F]+")
+_NAMESPACE = re.compile(r"""xmlns:([\w.-]++)\s*+=\s*+(?:"[^"]*+"|'[^']*+')""")
 _LISTS = ("string-array", "array")
 # A node's style is a list of these words, and of the names of the style tags in it.
 _QUOTED, _CDATA, _LITERAL_TAGS, _CHECKED = "#quoted", "#cdata", "#literal-tags", "#checked"
@@ -153,6 +157,15 @@ class AndroidFile(XmlFile):
         resources = (node for node in self.root.members.values() if node.kind != METADATA)
         return [node for node in resources if all(leaf.kind != TEXT for leaf in leaves(node))]
 
+    def prepare_merge(self, splicer: Splicer, source: ScannedFile, units: list[Unit], locale: Locale) -> None:
+        """A resource that is copied from the source may use a prefix, as in tools:ignore, that this file lacks."""
+        resources = {unit.node if unit.node.parent is source.root else unit.node.parent for unit in units}
+        copied = "".join(source.text[node.start : node.end] for node in resources if node.key not in self.root.members)
+        declared = _namespaces(self)
+        for prefix, declaration in _namespaces(source).items():
+            if prefix not in declared and any(f"{before}{prefix}:" in copied for before in " \t\n<"):
+                splicer.edits.append((self.root.value_start, self.root.value_start, f" {declaration}"))
+
     def literal(self, node: Node) -> str | None:
         written = node.text.strip()
         return (
@@ -161,3 +174,7 @@ class AndroidFile(XmlFile):
 
     def write_literal(self, node: Node, literal: str) -> Edit:
         return node.value_start, node.value_end, self.enclose(node, literal)
+
+
+def _namespaces(file: ScannedFile) -> dict[str, str]:
+    return {found[1]: found[0] for found in _NAMESPACE.finditer(file.text, file.root.start, file.root.value_start)}

@@ -25,7 +25,8 @@ class JsonScanner:
         self.members = 0
 
     def document(self) -> Branch:
-        start = self._skip(0)
+        if (start := self._skip(0)) == len(self.text):
+            raise self._malformed("The file is empty.", start)
         root = self._value(None, "", start, start)
         if (end := self._skip(root.end)) < len(self.text):
             raise self._malformed("Nothing may follow the JSON value.", end)
@@ -42,7 +43,7 @@ class JsonScanner:
             return self._branch(Branch(parent, key, MAP if first == "{" else LIST, start, at), self._skip(at + 1))
         if literal := _LITERAL.match(self.text, at):
             return Node(parent, key, NULL if first == "n" else LITERAL, literal[0], start, at, literal.end())
-        raise self._malformed("A JSON value is expected here.", at)
+        raise self._malformed("A JSON value is expected here: JSON has no comments or last comma.", at)
 
     def _branch(self, branch: Branch, at: int) -> Branch:
         """`at` is where its first member, or its end, stands."""

@@ -132,7 +132,7 @@ class PoFile(ScannedFile):
         if self._header:
             self.mark_fuzzy(splicer, self._header, fuzzy=False)  # Some compilers skip a file whose header is fuzzy.
 
-    def prepare_merge(self, splicer: Splicer, units: list[Unit], locale: Locale) -> None:
+    def prepare_merge(self, splicer: Splicer, source: ScannedFile, units: list[Unit], locale: Locale) -> None:
         needs_rule = self._own_forms is None and any(unit.forms for unit in units)
         self._set_header(splicer, {"Plural-Forms": usual_plural_forms(locale).header} if needs_rule else {})
         # msgfmt refuses a message that is there both as an obsolete entry and as a live one.

@@ -30,8 +30,11 @@ class PropertiesFile(ScannedFile):
         return decode(content, otherwise="iso8859-1")
 
     def encode(self, text: str) -> bytes:
-        """A key that a merge copies from the source is escaped as the values are."""
-        return text.encode("ascii", JAVA_ESCAPES) if self._is_ascii and not self.encoding.mark else super().encode(text)
+        encoded = super().encode(text)
+        if self.encoding.mark or (self.encoding.name == "utf-8" and not self._is_ascii):
+            return encoded
+        # A merge may copy a key into an ASCII file, and an edit may leave ISO-8859-1 that Java would take for UTF-8.
+        return text.encode("ascii", JAVA_ESCAPES) if self.decode(encoded)[1].name == "utf-8" else encoded
 
     def scan(self) -> Branch:
         root = Branch(None, "", MAP, 0, 0)

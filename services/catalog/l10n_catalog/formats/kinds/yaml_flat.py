@@ -63,7 +63,7 @@ class YamlFile(ScannedFile):
         elif style.startswith("!"):
             tag, _, style = style.partition(SEPARATOR)
             # Ruby reads a text after a lone `!` as if it had no quotes.
-            misread = tag == "!" and (yaml_scalars.kind_of_plain(text.strip(), ruby=True) != TEXT or "\n" in text)
+            misread = tag == "!" and ("\n" in text or (text[:1] != "%" and yaml_scalars.could_be_misread(text.strip())))
             before = f"{tag} " if node.kind == TEXT and not misread else ""
         if len(style) > 1:
             indicator, indent, comment = style.split(SEPARATOR)

@@ -49,7 +49,8 @@ class YamlScanner:
             at = error.problem_mark.index if error.problem_mark else 0
             if "nesting depth" in str(error.problem):  # libyaml looks ahead, and met its own limit first.
                 self.budget.check_depth(MAX_DEPTH, at)
-            raise refusal("malformed", f"The YAML is not valid: {error.problem}.", self.text, at) from None
+            problem = "it is indented with spaces, not tabs" if self.text.startswith("\t", at) else error.problem
+            raise refusal("malformed", f"The YAML is not valid: {problem}.", self.text, at) from None
         except yaml.reader.ReaderError as error:
             at = len(self.text.encode()[: error.position].decode(errors="ignore"))
             raise refusal("malformed", "YAML allows a control character only as an escape.", self.text, at) from None
