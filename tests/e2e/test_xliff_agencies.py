@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from tests.support.api import ok
+from tests.support.exchange import File
 from tests.support.xliff import Job, export_xliff, import_xliff
 
 both_versions = pytest.mark.parametrize("version", ["2.0", "1.2"])
@@ -157,3 +158,27 @@ def test_a_split_unit_with_protected_placeholders_comes_back_whole(api, project)
     )
     assert results(project, content) == [("written", "draft")]
     assert api.translation(project.key_ids()["a"], "de")["text"] == "{{name}}, hallo. Ade."
+
+
+@both_versions
+def test_a_string_that_needs_attention_stays_so_until_it_is_marked_as_translated(project, version):
+    file = File(project, {"egg_one": "An egg", "egg_other": "Eggs"})
+    file.take({"egg_other": "Eier"})
+    job = Job(project, file.id, version=version, needs_work=True)
+    assert results(project, job) == [("unchanged", "needs_attention")] * 2
+    assert results(project, job.translate("egg.one")) == [("unchanged", "needs_attention")] * 2
+    assert results(project, job.translate("egg.other")) == [("unchanged", "draft")] * 2
+
+
+def test_a_rails_translation_keeps_forms_that_its_source_lacks(project):
+    file = File(project, b"en:\n  fish: Fish\n", path="en.yml", kind="yaml", profile="rails")
+    file.take(b"de:\n  fish:\n    one: Fisch\n    other: Fisch\n")
+    assert results(project, Job(project, file.id).translate("fish.other", "Fische")) == [("written", "draft")] * 2
+    assert file.stored() == {"fish": ("draft", {"one": "Fisch", "other": "Fische"})}
+
+
+def test_a_legal_key_that_needs_two_approvers_stops_at_reviewed(api, project, one_key):
+    ok(api.patch(project.url, json={"legal_prefixes": ["a"]}))
+    ok(api.put("/v1/settings", json={"legal_approval_quorum": 2}))
+    [unit] = ok(import_xliff(project, Job(project, one_key[0]).translate("a", "Sichern", "final")))["units"]
+    assert (unit["requested"], unit["state"], unit["clamped"]) == ("approved", "reviewed", "legal")

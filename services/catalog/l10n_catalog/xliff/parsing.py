@@ -34,7 +34,7 @@ def xml_text(content: bytes) -> str:
 
 
 def events(text: str, names: Collection[str]) -> Iterator[tuple[str, Element]]:
-    """The start and the end of each element with one of these local names. One of XLIFF's drops those before it."""
+    """The start and the end of each element with one of these local names. One of XLIFF's is emptied after its end."""
     parser = etree.XMLPullParser(
         ("start", "end"),
         tag=[f"{{*}}{name}" for name in names],
@@ -55,17 +55,24 @@ def events(text: str, names: Collection[str]) -> Iterator[tuple[str, Element]]:
             if start + _PIECE > len(text):
                 parser.close()
             for event, element in parser.read_events():
-                if event == "start" and str(element.tag).startswith(_NAMESPACES):
-                    kept_from = start
-                    if (parent := element.getparent()) is not None:
-                        del parent[: parent.index(element)]
                 yield event, element
+                if event == "end" and str(element.tag).startswith(_NAMESPACES):
+                    kept_from = start
+                    _drop(element)
             if start - kept_from > MAX_CHARACTERS_A_UNIT:
-                detail = f"A unit, with what follows it, has at most {MAX_CHARACTERS_A_UNIT:,} characters."
+                detail = f"A unit, with what precedes it, has at most {MAX_CHARACTERS_A_UNIT:,} characters."
                 raise refusal(INVALID, detail, text, start)
     except etree.XMLSyntaxError:
         errors = parser.feed_error_log.filter_from_errors()
         raise (_malformed(errors[0]) if errors else refusal(INVALID, "The document is empty.")) from None
+
+
+def _drop(element: Element) -> None:
+    # Removing a subtree that Python still refers to takes lxml quadratic time, so each is emptied first.
+    element.clear(keep_tail=True)
+    while (previous := element.getprevious()) is not None and (parent := element.getparent()) is not None:
+        previous.clear()
+        parent.remove(previous)
 
 
 def _malformed(error: etree._LogEntry) -> UnprocessableError:

@@ -8,19 +8,19 @@ from l10n_catalog.formats.refusals import MAX_BYTES, MAX_DEPTH, MAX_UNITS, refus
 from l10n_catalog.xliff.inline import Codes, UnitError
 from l10n_catalog.xliff.parsing import INVALID, Element, events, offset_of, xml_text
 from l10n_catalog.xliff.units import read_unit_1, read_unit_2
-from l10n_catalog.xliff.vocabulary import BASE, EXPORT_ID, EXPORTED_LOCALE, XLIFF_1, XLIFF_2
+from l10n_catalog.xliff.vocabulary import BASE, BASE_1, EXPORT_1, EXPORT_ID, EXPORTED_LOCALE, XLIFF_1, XLIFF_2
 from l10n_proto.workflow.v1.xliff_pb2 import DeliveredUnit
 from l10n_runtime.errors import UnprocessableError
 
 _NOT_XLIFF = f"The root must be <xliff>, with version 2.0 and xmlns {XLIFF_2}, or version 1.2 and xmlns {XLIFF_1}."
 _MAX_STAMP = 64
-_MAX_ELEMENTS = 4 * MAX_UNITS
 
 
 @dataclass(frozen=True, slots=True)
 class _Dialect:
     versions: tuple[str, ...]
     unit: str
+    base: str
     parents: dict[str, tuple[str, ...]]  # Where each structural element may stand.
     read_unit: Callable[[Element, Codes, DeliveredUnit], None]
 
@@ -29,12 +29,14 @@ _DIALECTS = {
     XLIFF_2: _Dialect(
         ("2.0", "2.1"),  # They have the same core.
         "unit",
+        BASE,
         {"file": ("xliff",), "group": ("file", "group"), "unit": ("file", "group")},
         read_unit_2,
     ),
     XLIFF_1: _Dialect(
         ("1.2",),
         "trans-unit",
+        BASE_1,
         {"file": ("xliff",), "body": ("file",), "group": ("body", "group"), "trans-unit": ("body", "group")},
         read_unit_1,
     ),
@@ -97,8 +99,8 @@ class _Reader:
             parent_name, parent = self._open[-1]
             if len(self._open) > MAX_DEPTH:
                 raise self._invalid(name, f"Groups nest at most {MAX_DEPTH} levels deep.")
-            if self._begun[name] > (MAX_UNITS if name == self._dialect.unit else _MAX_ELEMENTS):
-                raise self._invalid(name, f"A document has at most {MAX_UNITS:,} units. Split it.")
+            if self._begun[name] > MAX_UNITS:
+                raise self._invalid(name, f"A document has at most {MAX_UNITS:,} <{name}> elements. Split it.")
             if namespace[1:] != self._namespace and name != self._dialect.unit:
                 name = ""  # An extension's own element.
             elif (
@@ -120,10 +122,12 @@ class _Reader:
             self._languages(element, name, "srcLang", "trgLang")
 
     def _file(self, element: Element) -> None:
-        self._export_id = element.get(EXPORT_ID, "")[:_MAX_STAMP]
-        self._exported_locale = element.get(EXPORTED_LOCALE, "")[:_MAX_STAMP]
         if self._namespace == XLIFF_1:
             self._languages(element, "file", "source-language", "target-language")
+            export_id, _, locale = element.get(EXPORT_1, "").partition(" ")
+        else:
+            export_id, locale = element.get(EXPORT_ID, ""), element.get(EXPORTED_LOCALE, "")
+        self._export_id, self._exported_locale = export_id[:_MAX_STAMP], locale[:_MAX_STAMP]
 
     def _languages(self, element: Element, name: str, source: str, target: str) -> None:
         delivery = self._delivery
@@ -140,7 +144,7 @@ class _Reader:
             raise self._invalid(self._dialect.unit, "A unit needs an id.")
         unit = DeliveredUnit(
             id=unit_id,
-            base=element.get(BASE, "")[:_MAX_STAMP],
+            base=element.get(self._dialect.base, "")[:_MAX_STAMP],
             export_id=self._export_id,
             exported_locale=self._exported_locale,
         )

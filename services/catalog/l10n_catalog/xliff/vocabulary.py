@@ -9,6 +9,8 @@ OWN = "urn:l10n:xliff:1"
 
 # On a file: the export that it came from, and the locale of that export. On a unit: its translation at that time.
 EXPORT_ID, EXPORTED_LOCALE, BASE = (f"{{{OWN}}}{name}" for name in ("export", "locale", "base"))
+# The schema of 1.2 refuses unknown attributes, so it uses two of its own: for "<export> <locale>", and for the base.
+EXPORT_1, BASE_1 = "build-num", "extradata"
 # XLIFF 1.2 has no <cp/>, so a character that XML cannot carry is an <x/> with this type and its code point.
 CHARACTER_TYPE = "x-cp-"
 

@@ -58,19 +58,16 @@ class _Writer:
         self._locale = parse_locale(head.target_locale)
         self._syntax = Syntax(head.file.syntax, head.file.placeholder_pattern)
         self._protected = self._syntax if options.inline_codes else None
-        self._file = {
-            "original": _label(head.file.path),
-            names.EXPORT_ID: head.export_id,
-            names.EXPORTED_LOCALE: head.target_locale,
-        }
 
     def document_2(self, units: Sequence[HandedUnit]) -> None:
         head = self._head
         root = {"version": "2.0", "srcLang": head.source_locale, "trgLang": head.target_locale}
+        file = {"id": head.file.file_id, "original": _label(head.file.path)}
+        file |= {names.EXPORT_ID: head.export_id, names.EXPORTED_LOCALE: head.target_locale}
         prefixes = {None: names.XLIFF_2, "l10n": names.OWN, "slr": names.SIZE_RESTRICTION}
         with self._element(f"{{{names.XLIFF_2}}}xliff", root, prefixes):
             self._write("\n")
-            with self._element("file", {"id": head.file.file_id} | self._file):
+            with self._element("file", file):
                 self._write("\n")
                 if any(map(self._has_plain_limits, units)):
                     self._line(f"{_SIZE}profiles", {"generalProfile": "xliff:codepoints"})
@@ -123,16 +120,17 @@ class _Writer:
     def document_1(self, units: Sequence[HandedUnit]) -> None:
         head = self._head
         file = {"source-language": head.source_locale, "target-language": head.target_locale, "datatype": "plaintext"}
-        with self._element(f"{{{names.XLIFF_1}}}xliff", {"version": "1.2"}, {None: names.XLIFF_1, "l10n": names.OWN}):
+        file |= {"original": _label(head.file.path), names.EXPORT_1: f"{head.export_id} {head.target_locale}"}
+        with self._element(f"{{{names.XLIFF_1}}}xliff", {"version": "1.2"}, {None: names.XLIFF_1}):
             self._write("\n")
-            with self._element("file", file | self._file), self._element("body"):
+            with self._element("file", file), self._element("body"):
                 self._write("\n")
                 for unit in units:
                     self._unit_1(unit)
             self._write("\n")
 
     def _unit_1(self, unit: HandedUnit) -> None:
-        attributes = {"id": unit.id, "resname": _label(unit.name), "xml:space": "preserve", names.BASE: unit.base}
+        attributes = {"id": unit.id, "resname": _label(unit.name), "xml:space": "preserve", names.BASE_1: unit.base}
         if self._has_plain_limits(unit):
             limits = {"minwidth": unit.min_length, "maxwidth": unit.max_length}
             attributes |= {"size-unit": "char"} | {name: str(limit) for name, limit in limits.items() if limit}

@@ -14,6 +14,7 @@ from l10n_runtime.database import Session
 from l10n_workflow.past_texts import read_steps, was_sent_back
 from l10n_workflow.strings import String
 
+_BASE = re.compile(r"[0-9]+\.[0-9]+")
 _EXPORT_ID = re.compile(r"[0-9a-f-]{36}")
 
 
@@ -39,7 +40,7 @@ def changes_since_export(
     exported_for: dict[str, bool] = {"": True}
     changed = {}
     for string, unit in delivered:
-        if not unit.base or string.value is None:
+        if not _BASE.fullmatch(unit.base) or string.value is None:
             continue
         if (tag := unit.exported_locale) not in exported_for:
             exported_for[tag] = (named := read_locale(tag)) is not None and named.identity_key == locale.identity_key

@@ -204,7 +204,7 @@ def test_the_limits_hold(monkeypatch):
     repeating = f'<unit id="u">{data}{segment("""<ph id="1" dataRef="d"/>""" * 40)}</unit>'
     assert "more text than" in refused(document(repeating * 14))[2]
     monkeypatch.setattr(reader, "MAX_UNITS", 2)
-    assert "at most 2 units" in refused(document(GOOD * 3))[2]
+    assert "at most 2 <unit>" in refused(document(GOOD * 3))[2]
 
 
 def test_each_valid_suite_document_is_read_or_has_its_unsupported_code_named():
