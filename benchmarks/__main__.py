@@ -13,6 +13,7 @@ NAMES = [
     "qa",
     "identity",
     "xliff",
+    "approvals",
 ]
 
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")

@@ -7,6 +7,11 @@ from l10n_runtime.database import Database, Session
 from l10n_runtime.errors import ConflictError, UnprocessableError
 
 
+def still_running() -> ConflictError:
+    detail = "A request with this Idempotency-Key is still running. Send it again shortly."
+    return ConflictError("idempotency_in_progress", detail, headers={"Retry-After": "1"})
+
+
 @dataclass(frozen=True, slots=True)
 class Idempotency:
     key: bytes
@@ -25,8 +30,7 @@ class Idempotency:
             "SELECT * FROM claim_idempotency_key(%s, %s)", [self.key, lock_id]
         )
         if response is None and busy:
-            detail = "A request with this Idempotency-Key is still running. Send it again shortly."
-            raise ConflictError("idempotency_in_progress", detail, headers={"Retry-After": "1"})
+            raise still_running()
         if response is not None and fingerprint != self.fingerprint:
             detail = "This Idempotency-Key was used for a different request. Use a new key for each request."
             raise UnprocessableError("idempotency_key_reused", detail)

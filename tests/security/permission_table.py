@@ -14,6 +14,8 @@ To add a route, add one line to ROWS, beside those of its feature:
 
 from dataclasses import dataclass, field
 
+from tests.support.approvals import GOOD_SAMPLE
+
 ORG_ADMIN = {"org_admin"}
 AUDIT_READ = ORG_ADMIN | {"org_auditor"}
 USAGE_READ = ORG_ADMIN | {"org_billing"}
@@ -175,6 +177,18 @@ ROWS = [
     ),
 
     # Approvals and policy
+    Row(f"POST {P}/approval-requests", RELEASE, json={"file": "{file_id}", "locale": "de"}),
+    Row(f"GET {P}/approval-requests", READ),
+    Row("GET /v1/approval-requests", AUTHENTICATED),
+    Row("GET /v1/approval-requests/{request_id}", READ),
+    Row("POST /v1/approval-requests/{request_id}/decision", APPROVE, json={"decision": "reject", "reason": "No"}),
+    Row("POST /v1/approval-requests/{request_id}/cancel", RELEASE),
+    Row("POST /v1/futex/webhook", PUBLIC),
+    Row(f"GET {P}/licences", READ),
+    Row(f"POST {P}/licences", RELEASE, json={"locale": "fr", **GOOD_SAMPLE}),
+    Row(f"GET {P}/policy", READ),
+    Row(f"PUT {P}/policy", MANAGE, json={"locale": "de", "enabled": True}),
+    Row(f"POST {P}/policy-approve", RELEASE, json={"file": "{file_id}", "locale": "de"}),
 
     # Exchange
 

@@ -8,6 +8,7 @@ import uuid
 from functools import cached_property
 
 from tests.support.api import ok
+from tests.support.approvals import send_sample
 
 
 class World:
@@ -64,6 +65,10 @@ class World:
         ok(self.api.translate(key_id, self.locale, "Hallo"))
         ok(self.api.put(f"/v1/keys/{key_id}/waivers/{self.locale}/{self.check}", json={"reason": "Meant"}))
         return key_id
+
+    @cached_property
+    def request_id(self):
+        return ok(send_sample(self.project))["approval_request_id"]
 
     @cached_property
     def release_id(self):

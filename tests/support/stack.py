@@ -44,7 +44,7 @@ class Stack:
         self._output = path / "output.txt"
         self.port = free_ports(1)[0]
         self.url = f"http://127.0.0.1:{self.port}"
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("L10N_")}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("L10N_", "FUTEX_"))}
         servers = {"L10N_SERVERS_ROOT": os.environ.get("L10N_SERVERS_ROOT", "")}
         self.environment = inherited | servers | {"L10N_DATA_DIR": str(self.folder.path)} | (environment or {})
 

@@ -122,6 +122,11 @@ class Call(Request):
         self._require_media_type({"application/x-www-form-urlencoded"})
         return QueryParams(self._body)
 
+    async def read_signed(self) -> bytes:
+        """The exact bytes of a body whose signature stands in for a credential."""
+        await self._read(MAX_ANONYMOUS_BYTES, "payload_too_large")
+        return self._body
+
     async def upload(self, media_types: Collection[str] = FILE_MEDIA_TYPES) -> bytes:
         """The body of a route that takes a file."""
         await self._read(MAX_UPLOAD_BYTES, "upload_too_large")

@@ -1,10 +1,17 @@
 from l10n_runtime.locales import check_language_core
-from l10n_runtime.service import Parts, Runtime, run_service
+from l10n_runtime.service import Chore, Parts, Runtime, run_service
+from l10n_workflow.approvals.desk import Desk
+from l10n_workflow.approvals.futex import Futex
+from l10n_workflow.approvals.requests import FUTEX, INBOX
+from l10n_workflow.approvals.service import ApprovalService
+from l10n_workflow.approvals.settings import FutexSettings
+from l10n_workflow.approvals.webhooks import Webhooks
 from l10n_workflow.file_service import FileService
 from l10n_workflow.glossary.service import GlossaryService
 from l10n_workflow.imports import ImportService
 from l10n_workflow.key_context import KeyContextService
 from l10n_workflow.keys import KeyService
+from l10n_workflow.policy.service import PolicyService
 from l10n_workflow.project_copies import PROJECT_COPIES, ProjectCopyService
 from l10n_workflow.review.annotations import AnnotationService
 from l10n_workflow.review.bulk import BulkService
@@ -20,16 +27,21 @@ from l10n_workflow.xliff.service import XliffUnitService
 
 def build(runtime: Runtime) -> Parts:
     check_language_core()
+    futex_settings = FutexSettings()
+    futex = Futex(futex_settings)
+    desk = Desk(runtime, futex, FUTEX if futex_settings.is_chosen else INBOX, futex_settings.poll_seconds)
     return Parts(
         handlers=[
             AnnotationService(),
             BulkService(),
+            ApprovalService(desk, Webhooks(runtime, futex, desk)),
             FileService(),
             GlossaryService(),
             ImportService(),
             KeyContextService(),
             KeyService(),
             ProgressService(),
+            PolicyService(runtime, desk),
             ProjectCopyService(),
             SnapshotService(),
             SourceService(),
@@ -40,6 +52,7 @@ def build(runtime: Runtime) -> Parts:
             XliffUnitService(),
         ],
         consumers=[PROJECT_COPIES],
+        chores=[Chore(1, desk.sweep)],
     )
 
 

@@ -135,10 +135,8 @@ class Editor:
 
     def approve_by_decision(self, string: String, approval: Approval, *, waivers: bool, **audit: object) -> str | None:
         """Approves a draft or reviewed text on the strength of a request or a licence. Or says why not."""
-        if string.obsolete or string.state not in (states.DRAFT, states.REVIEWED):
-            return "state"
-        if string.is_legal(self.project):
-            return "legal"
+        if obstacle := self._beyond_decisions(string):
+            return obstacle
         verdict = self.verdict(string)
         if verdict.blocking or (not waivers and any(failure.blocking for failure in verdict.failures)):
             return "qa"
@@ -148,11 +146,14 @@ class Editor:
         self._record(string, "translation_state", "approve", before, **audit)
         return None
 
-    def send_back(self, string: String, reason: str, **audit: object) -> None:
-        """Returns a draft or reviewed text to its translator, on the strength of a decision."""
+    def send_back(self, string: String, reason: str, **audit: object) -> str | None:
+        """Returns a draft or reviewed text to its translator, on the strength of a decision. Or says why not."""
+        if obstacle := self._beyond_decisions(string):
+            return obstacle
         before = string.state
         self._enter(string, states.DRAFT)
         self._record(string, "translation_state", "reject", before, reason, **audit)
+        return None
 
     def waive(self, string: String, check: str, reason: str) -> None:
         require_active(string)
@@ -174,6 +175,11 @@ class Editor:
         del string.waivers[check]
         self._verdicts.pop(string.key_id, None)
         self._record(string, "qa_waiver.delete", "unwaive", string.state, check=check)
+
+    def _beyond_decisions(self, string: String) -> str | None:
+        if string.obsolete or string.state not in (states.DRAFT, states.REVIEWED):
+            return "state"
+        return "legal" if string.is_legal(self.project) else None
 
     def _clamp(self, string: String, wanted: str) -> tuple[str, str | None]:
         if wanted not in states.VOUCHED_FOR:

@@ -12,6 +12,7 @@ from l10n_runtime.rpc_server import only_from, query
 from l10n_runtime.transaction import Transaction
 from l10n_workflow.locks import lock_project
 from l10n_workflow.outdating import outdate_project
+from l10n_workflow.policy.licences import source_locale_changed
 from l10n_workflow.projects import rules_changed
 
 
@@ -61,5 +62,6 @@ def _store(session: Session, copy: pb.ProjectCopy) -> None:
     )
     if source_version != copy.source_version:
         outdate_project(session, copy.id)
+        source_locale_changed(session, copy.id)
     if (source_version, earlier_prefixes) != (copy.source_version, prefixes):
         rules_changed(session, copy.id)

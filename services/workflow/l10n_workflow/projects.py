@@ -35,6 +35,12 @@ def read_project(session: Session, project_id: str) -> Project:
     return project
 
 
+def source_version(session: Session, project_id: str) -> int:
+    """Rises with each change of the source locale."""
+    version: int = session.value("SELECT source_version FROM projects WHERE id = %s", [project_id])
+    return version
+
+
 def permitted_project(tx: Transaction, project_id: str, permission: Permission, locale: str = "") -> Project:
     project = read_project(tx, project_id)
     tx.caller.require(permission, scope_of(project, locale))

@@ -69,7 +69,15 @@ class String:
 
     def as_translation(self, tag: str) -> pb.Translation:
         return translation_message(
-            tag, self.key_id, self.state, self.revision, self.value, self.origin, self.updated_by, self.updated_at
+            tag,
+            self.key_id,
+            self.state,
+            self.revision,
+            self.value,
+            self.origin,
+            self.updated_by,
+            self.updated_at,
+            self.approval,
         )
 
 
@@ -120,6 +128,7 @@ def translation_message(
     origin: str | None,
     updated_by: str | None,
     updated_at: str | None,
+    approval: Approval | None = None,
 ) -> pb.Translation:
     if value is None or updated_at is None:
         return pb.Translation(key_id=key_id, locale=tag, state=pb.TRANSLATION_STATE_UNTRANSLATED)
@@ -129,7 +138,9 @@ def translation_message(
         state=to_enum(pb.TranslationState, state),
         revision=revision,
         origin=to_enum(pb.Origin, origin),
-        updated_by=updated_by,
+        updated_by=None if updated_by == "workflow" else updated_by,  # The service, which settles for Futex, has no id.
+        approval_ref=approval.get("ref") if approval else None,
+        approved_by_label=approval.get("label") if approval else None,
         updated_at=datetime.fromisoformat(updated_at),
         **value_fields(value),
     )

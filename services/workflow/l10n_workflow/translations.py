@@ -16,7 +16,7 @@ from l10n_workflow.projects import permitted_project
 from l10n_workflow.states import STEPS
 from l10n_workflow.strings import KEYS_WITH_TRANSLATIONS, String, translation_message
 
-_SHOWN = "k.id, t.state, t.revision, t.value, t.origin, t.updated_by, t.updated_at"
+_SHOWN = "k.id, t.state, t.revision, t.value, t.origin, t.updated_by, t.updated_at, t.approval"
 
 
 class TranslationService:

@@ -123,6 +123,8 @@ class Translation(_message.Message):
     UPDATED_AT_FIELD_NUMBER: _builtins.int
     APPROVALS_FIELD_NUMBER: _builtins.int
     QUORUM_FIELD_NUMBER: _builtins.int
+    APPROVAL_REF_FIELD_NUMBER: _builtins.int
+    APPROVED_BY_LABEL_FIELD_NUMBER: _builtins.int
     key_id: _builtins.str
     locale: _builtins.str
     state: Global___TranslationState.ValueType
@@ -133,6 +135,9 @@ class Translation(_message.Message):
     approvals: _builtins.int
     """Set while a legal key waits for more approvers."""
     quorum: _builtins.int
+    approval_ref: _builtins.str
+    """Set while the text is approved on the strength of an approval request or a licence."""
+    approved_by_label: _builtins.str
     @_builtins.property
     def forms(self) -> _common_pb2.Forms: ...
     @_builtins.property
@@ -151,13 +156,19 @@ class Translation(_message.Message):
         updated_at: _timestamp_pb2.Timestamp | _datetime.datetime | None = ...,
         approvals: _builtins.int | None = ...,
         quorum: _builtins.int | None = ...,
+        approval_ref: _builtins.str | None = ...,
+        approved_by_label: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_approvals", b"_approvals", "_origin", b"_origin", "_quorum", b"_quorum", "_text", b"_text", "_updated_by", b"_updated_by", "approvals", b"approvals", "forms", b"forms", "origin", b"origin", "quorum", b"quorum", "text", b"text", "updated_at", b"updated_at", "updated_by", b"updated_by"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_approval_ref", b"_approval_ref", "_approvals", b"_approvals", "_approved_by_label", b"_approved_by_label", "_origin", b"_origin", "_quorum", b"_quorum", "_text", b"_text", "_updated_by", b"_updated_by", "approval_ref", b"approval_ref", "approvals", b"approvals", "approved_by_label", b"approved_by_label", "forms", b"forms", "origin", b"origin", "quorum", b"quorum", "text", b"text", "updated_at", b"updated_at", "updated_by", b"updated_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_approvals", b"_approvals", "_origin", b"_origin", "_quorum", b"_quorum", "_text", b"_text", "_updated_by", b"_updated_by", "approvals", b"approvals", "forms", b"forms", "key_id", b"key_id", "locale", b"locale", "origin", b"origin", "quorum", b"quorum", "revision", b"revision", "state", b"state", "text", b"text", "updated_at", b"updated_at", "updated_by", b"updated_by"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_approval_ref", b"_approval_ref", "_approvals", b"_approvals", "_approved_by_label", b"_approved_by_label", "_origin", b"_origin", "_quorum", b"_quorum", "_text", b"_text", "_updated_by", b"_updated_by", "approval_ref", b"approval_ref", "approvals", b"approvals", "approved_by_label", b"approved_by_label", "forms", b"forms", "key_id", b"key_id", "locale", b"locale", "origin", b"origin", "quorum", b"quorum", "revision", b"revision", "state", b"state", "text", b"text", "updated_at", b"updated_at", "updated_by", b"updated_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__approval_ref: _TypeAlias = _typing.Literal["approval_ref"]  # noqa: Y015
+    _WhichOneofArgType__approval_ref: _TypeAlias = _typing.Literal["_approval_ref", b"_approval_ref"]  # noqa: Y015
     _WhichOneofReturnType__approvals: _TypeAlias = _typing.Literal["approvals"]  # noqa: Y015
     _WhichOneofArgType__approvals: _TypeAlias = _typing.Literal["_approvals", b"_approvals"]  # noqa: Y015
+    _WhichOneofReturnType__approved_by_label: _TypeAlias = _typing.Literal["approved_by_label"]  # noqa: Y015
+    _WhichOneofArgType__approved_by_label: _TypeAlias = _typing.Literal["_approved_by_label", b"_approved_by_label"]  # noqa: Y015
     _WhichOneofReturnType__origin: _TypeAlias = _typing.Literal["origin"]  # noqa: Y015
     _WhichOneofArgType__origin: _TypeAlias = _typing.Literal["_origin", b"_origin"]  # noqa: Y015
     _WhichOneofReturnType__quorum: _TypeAlias = _typing.Literal["quorum"]  # noqa: Y015
@@ -167,7 +178,11 @@ class Translation(_message.Message):
     _WhichOneofReturnType__updated_by: _TypeAlias = _typing.Literal["updated_by"]  # noqa: Y015
     _WhichOneofArgType__updated_by: _TypeAlias = _typing.Literal["_updated_by", b"_updated_by"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__approval_ref) -> _WhichOneofReturnType__approval_ref | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__approvals) -> _WhichOneofReturnType__approvals | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__approved_by_label) -> _WhichOneofReturnType__approved_by_label | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__origin) -> _WhichOneofReturnType__origin | None: ...
     @_typing.overload

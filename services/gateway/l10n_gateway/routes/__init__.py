@@ -1,6 +1,7 @@
 """A module for each feature, each with a `routes` list."""
 
 from l10n_gateway.routes import (
+    approvals,
     audit,
     checks,
     exports,
@@ -12,6 +13,7 @@ from l10n_gateway.routes import (
     members,
     memory,
     platform,
+    policy,
     projects,
     releases,
     review,
@@ -26,6 +28,7 @@ from l10n_gateway.routes import (
 )
 
 ROUTES = [
+    *approvals.routes,
     *audit.routes,
     *checks.routes,
     *exports.routes,
@@ -37,6 +40,7 @@ ROUTES = [
     *members.routes,
     *memory.routes,
     *platform.routes,
+    *policy.routes,
     *projects.routes,
     *releases.routes,
     *review.routes,

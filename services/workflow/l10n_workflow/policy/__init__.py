@@ -1,0 +1,1 @@
+"""Policy approval: prose approved by rule, under a licence that a checked sample has earned."""
