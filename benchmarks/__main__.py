@@ -13,6 +13,7 @@ NAMES = [
     "qa",
     "identity",
     "xliff",
+    "review",
     "approvals",
 ]
 

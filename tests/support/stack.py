@@ -39,7 +39,8 @@ def answers(url):
 
 
 class Stack:
-    def __init__(self, path: Path, environment=None):
+    def __init__(self, path: Path, environment=None, python=sys.executable):
+        self.python = python
         self.folder = DataFolder(path / "data")
         self._output = path / "output.txt"
         self.port = free_ports(1)[0]
@@ -50,7 +51,7 @@ class Stack:
 
     def __enter__(self):
         with self._output.open("w") as output:
-            command = [sys.executable, "-m", "l10n_admin", "up", "--port", str(self.port)]
+            command = [self.python, "-P", "-m", "l10n_admin", "up", "--port", str(self.port)]
             self.process = subprocess.Popen(command, env=self.environment, stdout=output, stderr=output)
         self.__dict__.pop("operator", None)
         try:
@@ -119,7 +120,7 @@ class Stack:
 
     def admin(self, *arguments):
         """Runs `l10n-admin` against this stack."""
-        command = [sys.executable, "-m", "l10n_admin", *arguments]
+        command = [self.python, "-P", "-m", "l10n_admin", *arguments]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120, check=False)
 
     def is_ready(self):

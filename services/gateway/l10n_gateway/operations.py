@@ -8,11 +8,14 @@ from fastapi.routing import APIRoute
 from google.protobuf.message import Message
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Match
+from starlette.types import Scope
 
 from l10n_gateway.call import Call, Keyed
 from l10n_gateway.problems import naming
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
+_NO_MATCH: tuple[Match, Scope] = (Match.NONE, {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,10 @@ class Operation(APIRoute):
         self.terms = terms
         name = endpoint.__name__ + ("_head" if method == "HEAD" else "")
         super().__init__(path, endpoint, methods=[method], tags=[tag], operation_id=name, name=name)
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        # The router asks every route in turn, so the usual "no" must be quick.
+        return super().matches(scope) if self.path_regex.match(scope["path"]) else _NO_MATCH
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         validate_and_run = super().get_route_handler()

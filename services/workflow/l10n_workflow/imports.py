@@ -4,13 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from functools import partial
 
-from psycopg.types.json import Json
-
 from l10n_language.values import count_words
 from l10n_proto.workflow.v1 import imports_pb2 as pb
 from l10n_runtime.errors import ConflictError, InvalidError, not_found
 from l10n_runtime.ids import new_id
 from l10n_runtime.permissions import Permission
+from l10n_runtime.row_sets import id_array
 from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import chunks, value_of
 from l10n_workflow.files import File, deleted_files_at, file_at, permitted_file
@@ -84,9 +83,9 @@ def _outdating(tx: Transaction, changes: SourceChanges) -> int:
     count: int = tx.value(
         """
         SELECT count(*) FROM translations
-        WHERE key_id = ANY (ARRAY(SELECT json_array_elements_text(%s)::uuid)) AND state <> 'outdated'
+        WHERE key_id = ANY (%s::uuid[]) AND state <> 'outdated'
         """,
-        [Json(list(changes.replaced))],
+        [id_array(changes.replaced)],
     )
     return count
 

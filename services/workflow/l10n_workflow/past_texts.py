@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from psycopg.types.json import Json
-
 from l10n_language.locales import Locale
 from l10n_language.plurals import counting_categories
 from l10n_language.values import Value, form_of
 from l10n_runtime.database import Session
+from l10n_runtime.row_sets import id_array
 from l10n_workflow import states
 from l10n_workflow.strings import String
 
@@ -31,10 +30,10 @@ def read_steps(session: Session, key_ids: Collection[str], locale: Locale) -> di
         rows = session.bulk(
             "key_id, action, value, reason",
             """
-            FROM history WHERE key_id = ANY (ARRAY(SELECT json_array_elements_text(%s)::uuid)) AND locale = %s
+            FROM history WHERE key_id = ANY (%s::uuid[]) AND locale = %s
             ORDER BY position
             """,
-            [Json(list(key_ids)), locale.identity_key],
+            [id_array(key_ids), locale.identity_key],
         )
         for key_id, action, value, reason in rows:
             steps[key_id].append(Step(action, value, reason))
@@ -45,8 +44,8 @@ def read_earlier_sources(session: Session, key_ids: Collection[str]) -> dict[str
     sources: dict[str, list[Value]] = defaultdict(list)
     rows = session.bulk(
         "key_id, source",
-        "FROM earlier_sources WHERE key_id = ANY (ARRAY(SELECT json_array_elements_text(%s)::uuid))",
-        [Json(list(key_ids))],
+        "FROM earlier_sources WHERE key_id = ANY (%s::uuid[])",
+        [id_array(key_ids)],
     )
     for key_id, source in rows:
         sources[key_id].append(source)
