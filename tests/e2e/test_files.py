@@ -62,11 +62,16 @@ def test_a_moved_file_keeps_its_keys_and_takes_uploads_at_its_new_path(api, proj
 def test_a_deleted_file_is_nowhere_and_comes_back_whole(api, project, file):
     project.add_file({"open": "Open", "hello": "Hello, %name%"})  # So that one key is obsolete beforehand.
     key_id, stored, exported = project.key_ids()["open"], file.stored(), file.export(state="usable").content
+    progress = ok(api.get(f"{project.url}/progress"))
     assert ok(api.delete(file.url))["deleted_at"]
 
     assert (listed(project), project.all_keys()) == ([], [])
     assert ok(api.get(f"{project.url}/translations", params={"locale": "de"}))["translations"] == []
+    assert ok(api.get(f"{project.url}/strings", params={"locale": "de"}))["strings"] == []
     assert ok(api.get(f"{project.url}/revisions"))["files"] == []
+    assert ok(api.get(f"{project.url}/progress")) | {"project_id": None} == ok(
+        api.get(f"{api.new_project().url}/progress")
+    ) | {"project_id": None}
     release = ok(api.post(f"{project.url}/releases"))
     assert (release["files"], release["locales"]) == (0, [])
     for response in (
@@ -79,6 +84,7 @@ def test_a_deleted_file_is_nowhere_and_comes_back_whole(api, project, file):
 
     ok(api.post(f"{file.url}/restore"))
     assert (file.stored(), file.export(state="usable").content) == (stored, exported)
+    assert ok(api.get(f"{project.url}/progress")) == progress
     assert ok(api.post(f"{project.url}/releases"))["strings"]["de"]["approved"] == 1
     assert refusal(api.post(f"{file.url}/restore")) == (409, "file_not_deleted")
 
