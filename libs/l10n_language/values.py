@@ -24,6 +24,11 @@ def form_of(value: Value, category: str) -> str:
     return value if isinstance(value, str) else value.get(category, value.get("other", ""))
 
 
+def is_copy_of(value: Value, source: Value) -> bool:
+    """Whether it has only the source's own texts, as an export that fell back does."""
+    return set(texts_of(value)) <= set(texts_of(source))
+
+
 def count_words(value: Value) -> int:
     text = form_of(value, "other")
     return len(text.split() if text.isascii() else _WORD.findall(text))

@@ -161,3 +161,20 @@ def test_a_text_that_gettext_would_refuse_is_taken_only_as_fuzzy(api, project):
     assert file.take(PO_HEADER + b"\n" + entry, "fr")["refused"] == 1
     assert file.take(PO_HEADER + b"\n#, fuzzy\n" + entry, "fr")["needs_attention"] == 1
     assert refusal(api.transition(project.key_ids()["Open"], "fr", "confirm")) == (422, "value_unrepresentable")
+
+
+def test_a_releases_texts_are_merged_and_its_fallbacks_are_not_added(api, project, file):
+    api.approve(project.key_ids()["a"], "de", "Oben")
+    release = ok(api.post(f"{project.url}/releases"))["id"]
+    api.approve(project.key_ids()["c"], "de", "Links")
+    assert file.merge(THEIRS, release=release).content == THEIRS.replace(b"Hoch", b"Oben").replace(b"Runter", b"Down")
+    assert file.merge(b"", release=release).json() == {"a": "Oben", "b": "Down", "c": "Left"}
+
+    def refused(merged_into=file, **parameters):
+        return refusal(merged_into.send("merge", b"", **{"locale": "de", "release": release} | parameters))
+
+    assert refused(locale="fr") == refused(File(project, {"a": "Up"}, path="later.json")) == (404, "not_in_release")
+    assert refused(File(api.new_project(), {"a": "Up"})) == (404, "not_found")
+    assert refused(state="usable") == (400, "invalid_parameter")
+    ok(api.post(f"/v1/releases/{release}/withdraw"))
+    assert refused() == (410, "release_withdrawn")

@@ -176,3 +176,10 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_position(file):
     assert (*refusal(response), response.json()["line"]) == (422, "malformed", 3)
     assert refusal(file.send("translations", GERMAN, locale="zh")) == (422, "locale_script_required")
     assert file.stored() == {}
+
+
+def test_copies_of_the_source_can_be_counted_as_empty(project):
+    file = File(project, {"a": "Up", "b": "Down", "n_one": "One", "n_other": "Some"})
+    report = file.take({"a": "Hoch", "b": "Down", "n_one": "One", "n_other": "Some"}, source_copies="skip")
+    assert counts(report) == {"entries": 3, "written": 1, "empty": 2, "missing": 2}
+    assert file.stored() == {"a": ("draft", "Hoch")}

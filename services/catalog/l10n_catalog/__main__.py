@@ -5,7 +5,7 @@ from l10n_catalog.locales import LocaleService
 from l10n_catalog.project_locales import ProjectLocaleService
 from l10n_catalog.project_store import ProjectWriter
 from l10n_catalog.projects import ProjectService
-from l10n_catalog.releases import ReleaseService
+from l10n_catalog.releases import ReleasedFiles, ReleaseService
 from l10n_catalog.settings import CatalogSettings
 from l10n_catalog.translated_files import TranslatedFileService
 from l10n_catalog.uploads import UploadService
@@ -28,7 +28,7 @@ def build(runtime: Runtime) -> Parts:
             ProjectLocaleService(writer),
             ProjectService(writer),
             ReleaseService(runtime.peers, documents, blobs),
-            TranslatedFileService(runtime.peers, documents),
+            TranslatedFileService(runtime.peers, documents, ReleasedFiles(blobs)),
             UploadService(runtime.peers, documents, disabled_formats),
             WorkspaceService(),
             XliffService(runtime.peers),

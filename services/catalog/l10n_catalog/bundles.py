@@ -59,6 +59,15 @@ def build_bundle(
     return Bundle(_zip(rendered), len(file_ids), sorted(strings), len(rendered), strings)
 
 
+def entry_of(bundle: bytes, file: FileVersion, tag: str, *, app_layout: bool) -> bytes | None:
+    """The file in a locale, which is spelt as the release spells it."""
+    with zipfile.ZipFile(io.BytesIO(bundle)) as archive:
+        try:
+            return archive.read(_app_path(file, parse_locale(tag)) if app_layout else f"{tag}/{file.path}")
+        except KeyError:
+            return None
+
+
 def _app_path(file: FileVersion, locale: Locale) -> str:
     source_locale = parse_locale(file.format.root_locale or file.format.source_locale, 64)
     return path_pattern(file.path, file.format.kind, source_locale, file.format.dialect).path_for(locale)

@@ -7,12 +7,15 @@ from operator import attrgetter
 from psycopg.types.json import Jsonb
 
 from l10n_catalog.blobs import Blobs
-from l10n_catalog.bundles import Bundle, build_bundle
+from l10n_catalog.bundles import Bundle, build_bundle, entry_of
 from l10n_catalog.documents import Documents
+from l10n_catalog.memory_cache import MemoryCache
 from l10n_catalog.project_store import permitted_project
+from l10n_language.locales import Locale, parse_locale
 from l10n_proto.catalog.v1 import releases_pb2 as pb
+from l10n_proto.workflow.v1.imports_pb2 import FileVersion
 from l10n_proto.workflow.v1.snapshots_pb2 import SnapshotReleaseRequest, SnapshotReleaseResponse
-from l10n_runtime.errors import GoneError, not_found
+from l10n_runtime.errors import GoneError, NotFoundError, not_found
 from l10n_runtime.ids import new_id
 from l10n_runtime.paging import cut_page, page_parameters
 from l10n_runtime.permissions import Permission
@@ -21,6 +24,7 @@ from l10n_runtime.rpc_server import command, query
 from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import chunks, from_enum
 
+_CACHE_BYTES = 32 << 20
 _COLUMNS = """
     id, project_id, sha256, size, files, locales, entries, created_by, created_at,
     withdrawn_at IS NOT NULL AS withdrawn, withdrawn_at,
@@ -110,6 +114,30 @@ class ReleaseService:
             raise _withdrawn()
         tx.audit("release_withdraw", "release", release.id, project_id=release.project_id, sha256=release.sha256)
         return pb.WithdrawReleaseResponse(release=release)
+
+
+class ReleasedFiles:
+    """Single files out of releases. A client asks for a release's files one by one, so its zip is kept at hand."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+        self._bundles: MemoryCache[bytes] = MemoryCache(_CACHE_BYTES)
+
+    def content(self, tx: Transaction, project_id: str, release_id: str, file: FileVersion, locale: Locale) -> bytes:
+        release = _permitted_release(tx, release_id, Permission.EXPORT)
+        if release.project_id != project_id:
+            raise not_found("release")
+        if release.withdrawn:
+            raise _withdrawn()
+        if (bundle := self._bundles.get(release.id)) is None:
+            bundle = self._blobs.get(tx, release.sha256)
+            self._bundles.put(release.id, bundle, len(bundle))
+        for tag in release.locales:
+            if parse_locale(tag).identity_key == locale.identity_key and (
+                content := entry_of(bundle, file, tag, app_layout=release.layout == pb.LAYOUT_APP)
+            ):
+                return content
+        raise NotFoundError("not_in_release", "The release has no file at this path in this locale.")
 
 
 def _permitted_release(tx: Transaction, release_id: str, permission: Permission) -> pb.Release:

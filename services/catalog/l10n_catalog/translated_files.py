@@ -7,7 +7,8 @@ from l10n_catalog.documents import Documents, format_of, fuzzy_in, translations_
 from l10n_catalog.formats import TranslatedFile, merge, merge_own_values, read_source, read_translation
 from l10n_catalog.import_report import import_report
 from l10n_catalog.large_uploads import receiving
-from l10n_language.values import Value
+from l10n_catalog.releases import ReleasedFiles
+from l10n_language.values import Value, is_copy_of
 from l10n_proto.catalog.v1 import translated_files_pb2 as pb
 from l10n_proto.workflow.v1 import translation_imports_pb2 as imports
 from l10n_proto.workflow.v1.files_pb2 import GetFileRequest, GetFileResponse
@@ -23,8 +24,8 @@ from l10n_runtime.wire import batches, chunks, value_fields
 class TranslatedFileService:
     proto = pb
 
-    def __init__(self, peers: Peers, documents: Documents) -> None:
-        self._peers, self._documents = peers, documents
+    def __init__(self, peers: Peers, documents: Documents, released: ReleasedFiles) -> None:
+        self._peers, self._documents, self._released = peers, documents, released
 
     def import_translated_file(
         self, parts: Iterator[pb.ImportTranslatedFileRequest], call: Call
@@ -42,6 +43,8 @@ class TranslatedFileService:
             imports.PrepareTranslationImportResponse,
         )
         theirs = self._read(call, prepared.file, content, header.locale)
+        if header.skip_source_copies:
+            theirs.drop_source_copies()
         imported = prepared.replayed
         if not prepared.HasField("replayed"):
             imported = self._peers.on_behalf_of(call, idempotent=True).ask(
@@ -58,14 +61,19 @@ class TranslatedFileService:
         head, *rest = self._peers.on_behalf_of(call).stream(
             SnapshotFileRequest(terms=header.terms), SnapshotFileResponse
         )
-        theirs = self._read(call, head.file, content, header.terms.locale)
         entries = [entry for part in rest for entry in part.entries]
-        ours = translations_in(entries)
+        ours, fuzzy, own_values = translations_in(entries), fuzzy_in(entries), dict(head.own_values)
+        released = self._from_release(call, header, head.file) if header.release_id else None
+        if released and not content:
+            return _merge_parts(pb.MergeReport(revision=head.revision), head.file, released.content)
+        theirs = self._read(call, head.file, content, header.terms.locale)
+        if released:
+            ours, fuzzy, own_values = _released_texts(released, theirs), set(), released.own_values
         unseen = self._unseen(call, header.terms, theirs, ours) if header.keep_unseen else []
         conflicts = {identity for identity in unseen if ours.pop(identity, None) is not None}
         # Own values have no history, so the server cannot have seen one that differs from its own.
-        own_values = {**head.own_values, **theirs.own_values} if header.keep_unseen else dict(head.own_values)
-        merged = merge(merge_own_values(theirs, own_values), ours, fuzzy=fuzzy_in(entries))
+        own_values = {**own_values, **theirs.own_values} if header.keep_unseen else own_values
+        merged = merge(merge_own_values(theirs, own_values), ours, fuzzy=fuzzy)
 
         report = pb.MergeReport(revision=head.revision, changed=len(merged.changed), added=len(merged.added))
         if unseen or merged.skipped:
@@ -75,13 +83,7 @@ class TranslatedFileService:
                 theirs = read_translation(theirs.source, merged.content, theirs.locale)
             for identity in unseen:
                 report.kept.add(key=paths[identity], line=theirs.line_of(identity), conflict=identity in conflicts)
-        first = pb.MergeFileResponse.Header(
-            report=report, is_json=head.file.format.kind == "json", size=len(merged.content)
-        )
-        return [
-            pb.MergeFileResponse(header=first),
-            *(pb.MergeFileResponse(chunk=chunk) for chunk in chunks(merged.content)),
-        ]
+        return _merge_parts(report, head.file, merged.content)
 
     def find_lines(self, parts: Iterator[pb.FindLinesRequest], call: Call) -> pb.FindLinesResponse:
         with receiving(parts, call) as (header, content):
@@ -103,6 +105,14 @@ class TranslatedFileService:
             source = self._documents.parsed(tx, file)
         return read_translation(source, content, requested_locale(tag))
 
+    def _from_release(self, call: Call, header: pb.MergeFileRequest.Header, file: FileVersion) -> TranslatedFile:
+        terms = header.terms
+        with call.transaction() as tx:
+            content = self._released.content(
+                tx, terms.project_id, header.release_id, file, requested_locale(terms.locale)
+            )
+        return self._read(call, file, content, terms.locale)
+
     def _unseen(self, call: Call, terms: ExportTerms, theirs: TranslatedFile, ours: dict[str, Value]) -> list[str]:
         differing = [
             imports.ImportedText(identity=identity, **value_fields(value))
@@ -119,6 +129,22 @@ class TranslatedFileService:
             *(imports.FindUnseenTextsRequest(texts=texts) for texts in _batched(differing)),
         ]
         return list(self._peers.on_behalf_of(call).ask(iter(requests), imports.FindUnseenTextsResponse).identities)
+
+
+def _released_texts(released: TranslatedFile, theirs: TranslatedFile) -> dict[str, Value]:
+    """Where the release fell back to the source, that replaces a text of the file, and is not added to it."""
+    texts = {}
+    for unit in released.source.units:
+        if unit.identity in released.places:
+            value = released.values.get(unit.identity, unit.value)
+            if unit.identity in theirs.values or not is_copy_of(value, unit.value):
+                texts[unit.identity] = value
+    return texts
+
+
+def _merge_parts(report: pb.MergeReport, file: FileVersion, content: bytes) -> list[pb.MergeFileResponse]:
+    header = pb.MergeFileResponse.Header(report=report, is_json=file.format.kind == "json", size=len(content))
+    return [pb.MergeFileResponse(header=header), *(pb.MergeFileResponse(chunk=chunk) for chunk in chunks(content))]
 
 
 def _batched(texts: Iterable[imports.ImportedText]) -> Iterator[list[imports.ImportedText]]:

@@ -27,7 +27,7 @@ from l10n_proto.workflow.v1 import snapshots_pb2 as l10n_dot_workflow_dot_v1_dot
 from l10n_proto.workflow.v1 import translations_pb2 as l10n_dot_workflow_dot_v1_dot_translations__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&l10n/catalog/v1/translated_files.proto\x12\x0fl10n.catalog.v1\x1a\x16l10n/api/v1/json.proto\x1a l10n/workflow/v1/snapshots.proto\x1a#l10n/workflow/v1/translations.proto\"\xa2\x02\n\x1bImportTranslatedFileRequest\x12\x45\n\x06header\x18\x01 \x01(\x0b\x32\x33.l10n.catalog.v1.ImportTranslatedFileRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1a\xa2\x01\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\x12\x31\n\x05state\x18\x04 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\x12\x11\n\toverwrite\x18\x05 \x01(\x08\x12\x0f\n\x07\x64ry_run\x18\x06 \x01(\x08\x12\x0c\n\x04size\x18\x07 \x01(\x03\x42\x06\n\x04part\"X\n\x1cImportTranslatedFileResponse\x12\x38\n\x06report\x18\x01 \x01(\x0b\x32(.l10n.catalog.v1.TranslationImportReport\"\xb9\x03\n\x17TranslationImportReport\x12\x19\n\x07\x66ile_id\x18\x01 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x12\x10\n\x08revision\x18\x04 \x01(\x03\x12\x0f\n\x07\x65ntries\x18\x05 \x01(\x05\x12\x0f\n\x07written\x18\x06 \x01(\x05\x12\x11\n\tunchanged\x18\x07 \x01(\x05\x12\x0c\n\x04kept\x18\x08 \x01(\x05\x12\x0f\n\x07refused\x18\t \x01(\x05\x12\r\n\x05\x65mpty\x18\n \x01(\x05\x12\x14\n\x0cunknown_keys\x18\x0b \x01(\x05\x12\x15\n\rsurplus_forms\x18\x0c \x01(\x05\x12\x12\n\nduplicates\x18\r \x01(\x05\x12\x12\n\nown_values\x18\x0e \x01(\x05\x12\x0e\n\x06raised\x18\x0f \x01(\x05\x12\x0f\n\x07\x63lamped\x18\x10 \x01(\x05\x12\x17\n\x0fneeds_attention\x18\x11 \x01(\x05\x12\x0f\n\x07\x62locked\x18\x12 \x01(\x05\x12\x10\n\x08outdated\x18\x13 \x01(\x05\x12\x0f\n\x07missing\x18\x14 \x01(\x05\x12*\n\x05notes\x18\x15 \x03(\x0b\x32\x1b.l10n.catalog.v1.ImportNote\"\x9e\x02\n\nImportNote\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x0e\n\x06result\x18\x03 \x01(\t\x12<\n\x05state\x18\x04 \x01(\x0e\x32\".l10n.workflow.v1.TranslationStateB\x04\x88\xb5\x18\x01H\x00\x88\x01\x01\x12\x19\n\x06reason\x18\x05 \x01(\tB\x04\x88\xb5\x18\x01H\x01\x88\x01\x01\x12\x19\n\x06\x64\x65tail\x18\x06 \x01(\tB\x04\x88\xb5\x18\x01H\x02\x88\x01\x01\x12\x1a\n\x07\x63lamped\x18\x07 \x01(\tB\x04\x88\xb5\x18\x01H\x03\x88\x01\x01\x12)\n\x06\x63hecks\x18\x08 \x03(\x0b\x32\x19.l10n.workflow.v1.QaCheckB\x08\n\x06_stateB\t\n\x07_reasonB\t\n\x07_detailB\n\n\x08_clamped\"\xc2\x01\n\x10MergeFileRequest\x12:\n\x06header\x18\x01 \x01(\x0b\x32(.l10n.catalog.v1.MergeFileRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aY\n\x06Header\x12,\n\x05terms\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.ExportTerms\x12\x13\n\x0bkeep_unseen\x18\x02 \x01(\x08\x12\x0c\n\x04size\x18\x03 \x01(\x03\x42\x06\n\x04part\"\xc0\x01\n\x11MergeFileResponse\x12;\n\x06header\x18\x01 \x01(\x0b\x32).l10n.catalog.v1.MergeFileResponse.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aU\n\x06Header\x12,\n\x06report\x18\x01 \x01(\x0b\x32\x1c.l10n.catalog.v1.MergeReport\x12\x0f\n\x07is_json\x18\x02 \x01(\x08\x12\x0c\n\x04size\x18\x03 \x01(\x03\x42\x06\n\x04part\"\xa9\x01\n\x0bMergeReport\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12\x0f\n\x07\x63hanged\x18\x02 \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x03 \x01(\x05\x12\'\n\x04kept\x18\x04 \x03(\x0b\x32\x19.l10n.catalog.v1.KeptText\x12\x0f\n\x07skipped\x18\x05 \x03(\t\x12\x1b\n\x0e\x63ontent_base64\x18\x06 \x01(\tH\x00\x88\x01\x01\x42\x11\n\x0f_content_base64\"7\n\x08KeptText\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x10\n\x08\x63onflict\x18\x03 \x01(\x08\"\xc4\x01\n\x10\x46indLinesRequest\x12:\n\x06header\x18\x01 \x01(\x0b\x32(.l10n.catalog.v1.FindLinesRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1a[\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x13\n\x06locale\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0c\n\x04size\x18\x04 \x01(\x03\x42\t\n\x07_localeB\x06\n\x04part\"\x7f\n\x11\x46indLinesResponse\x12<\n\x05lines\x18\x01 \x03(\x0b\x32-.l10n.catalog.v1.FindLinesResponse.LinesEntry\x1a,\n\nLinesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x32\xbc\x02\n\x15TranslatedFileService\x12u\n\x14ImportTranslatedFile\x12,.l10n.catalog.v1.ImportTranslatedFileRequest\x1a-.l10n.catalog.v1.ImportTranslatedFileResponse(\x01\x12V\n\tMergeFile\x12!.l10n.catalog.v1.MergeFileRequest\x1a\".l10n.catalog.v1.MergeFileResponse(\x01\x30\x01\x12T\n\tFindLines\x12!.l10n.catalog.v1.FindLinesRequest\x1a\".l10n.catalog.v1.FindLinesResponse(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&l10n/catalog/v1/translated_files.proto\x12\x0fl10n.catalog.v1\x1a\x16l10n/api/v1/json.proto\x1a l10n/workflow/v1/snapshots.proto\x1a#l10n/workflow/v1/translations.proto\"\xbe\x02\n\x1bImportTranslatedFileRequest\x12\x45\n\x06header\x18\x01 \x01(\x0b\x32\x33.l10n.catalog.v1.ImportTranslatedFileRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1a\xbe\x01\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\x12\x31\n\x05state\x18\x04 \x01(\x0e\x32\".l10n.workflow.v1.TranslationState\x12\x11\n\toverwrite\x18\x05 \x01(\x08\x12\x0f\n\x07\x64ry_run\x18\x06 \x01(\x08\x12\x0c\n\x04size\x18\x07 \x01(\x03\x12\x1a\n\x12skip_source_copies\x18\x08 \x01(\x08\x42\x06\n\x04part\"X\n\x1cImportTranslatedFileResponse\x12\x38\n\x06report\x18\x01 \x01(\x0b\x32(.l10n.catalog.v1.TranslationImportReport\"\xb9\x03\n\x17TranslationImportReport\x12\x19\n\x07\x66ile_id\x18\x01 \x01(\tB\x08\x92\xb5\x18\x04uuid\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x12\x10\n\x08revision\x18\x04 \x01(\x03\x12\x0f\n\x07\x65ntries\x18\x05 \x01(\x05\x12\x0f\n\x07written\x18\x06 \x01(\x05\x12\x11\n\tunchanged\x18\x07 \x01(\x05\x12\x0c\n\x04kept\x18\x08 \x01(\x05\x12\x0f\n\x07refused\x18\t \x01(\x05\x12\r\n\x05\x65mpty\x18\n \x01(\x05\x12\x14\n\x0cunknown_keys\x18\x0b \x01(\x05\x12\x15\n\rsurplus_forms\x18\x0c \x01(\x05\x12\x12\n\nduplicates\x18\r \x01(\x05\x12\x12\n\nown_values\x18\x0e \x01(\x05\x12\x0e\n\x06raised\x18\x0f \x01(\x05\x12\x0f\n\x07\x63lamped\x18\x10 \x01(\x05\x12\x17\n\x0fneeds_attention\x18\x11 \x01(\x05\x12\x0f\n\x07\x62locked\x18\x12 \x01(\x05\x12\x10\n\x08outdated\x18\x13 \x01(\x05\x12\x0f\n\x07missing\x18\x14 \x01(\x05\x12*\n\x05notes\x18\x15 \x03(\x0b\x32\x1b.l10n.catalog.v1.ImportNote\"\x9e\x02\n\nImportNote\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x0e\n\x06result\x18\x03 \x01(\t\x12<\n\x05state\x18\x04 \x01(\x0e\x32\".l10n.workflow.v1.TranslationStateB\x04\x88\xb5\x18\x01H\x00\x88\x01\x01\x12\x19\n\x06reason\x18\x05 \x01(\tB\x04\x88\xb5\x18\x01H\x01\x88\x01\x01\x12\x19\n\x06\x64\x65tail\x18\x06 \x01(\tB\x04\x88\xb5\x18\x01H\x02\x88\x01\x01\x12\x1a\n\x07\x63lamped\x18\x07 \x01(\tB\x04\x88\xb5\x18\x01H\x03\x88\x01\x01\x12)\n\x06\x63hecks\x18\x08 \x03(\x0b\x32\x19.l10n.workflow.v1.QaCheckB\x08\n\x06_stateB\t\n\x07_reasonB\t\n\x07_detailB\n\n\x08_clamped\"\xd6\x01\n\x10MergeFileRequest\x12:\n\x06header\x18\x01 \x01(\x0b\x32(.l10n.catalog.v1.MergeFileRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1am\n\x06Header\x12,\n\x05terms\x18\x01 \x01(\x0b\x32\x1d.l10n.workflow.v1.ExportTerms\x12\x13\n\x0bkeep_unseen\x18\x02 \x01(\x08\x12\x0c\n\x04size\x18\x03 \x01(\x03\x12\x12\n\nrelease_id\x18\x04 \x01(\tB\x06\n\x04part\"\xc0\x01\n\x11MergeFileResponse\x12;\n\x06header\x18\x01 \x01(\x0b\x32).l10n.catalog.v1.MergeFileResponse.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aU\n\x06Header\x12,\n\x06report\x18\x01 \x01(\x0b\x32\x1c.l10n.catalog.v1.MergeReport\x12\x0f\n\x07is_json\x18\x02 \x01(\x08\x12\x0c\n\x04size\x18\x03 \x01(\x03\x42\x06\n\x04part\"\xa9\x01\n\x0bMergeReport\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12\x0f\n\x07\x63hanged\x18\x02 \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x03 \x01(\x05\x12\'\n\x04kept\x18\x04 \x03(\x0b\x32\x19.l10n.catalog.v1.KeptText\x12\x0f\n\x07skipped\x18\x05 \x03(\t\x12\x1b\n\x0e\x63ontent_base64\x18\x06 \x01(\tH\x00\x88\x01\x01\x42\x11\n\x0f_content_base64\"7\n\x08KeptText\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x05\x12\x10\n\x08\x63onflict\x18\x03 \x01(\x08\"\xc4\x01\n\x10\x46indLinesRequest\x12:\n\x06header\x18\x01 \x01(\x0b\x32(.l10n.catalog.v1.FindLinesRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1a[\n\x06Header\x12\x12\n\nproject_id\x18\x01 \x01(\t\x12\x0f\n\x07\x66ile_id\x18\x02 \x01(\t\x12\x13\n\x06locale\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0c\n\x04size\x18\x04 \x01(\x03\x42\t\n\x07_localeB\x06\n\x04part\"\x7f\n\x11\x46indLinesResponse\x12<\n\x05lines\x18\x01 \x03(\x0b\x32-.l10n.catalog.v1.FindLinesResponse.LinesEntry\x1a,\n\nLinesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x32\xbc\x02\n\x15TranslatedFileService\x12u\n\x14ImportTranslatedFile\x12,.l10n.catalog.v1.ImportTranslatedFileRequest\x1a-.l10n.catalog.v1.ImportTranslatedFileResponse(\x01\x12V\n\tMergeFile\x12!.l10n.catalog.v1.MergeFileRequest\x1a\".l10n.catalog.v1.MergeFileResponse(\x01\x30\x01\x12T\n\tFindLines\x12!.l10n.catalog.v1.FindLinesRequest\x1a\".l10n.catalog.v1.FindLinesResponse(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,35 +47,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FINDLINESRESPONSE_LINESENTRY']._loaded_options = None
   _globals['_FINDLINESRESPONSE_LINESENTRY']._serialized_options = b'8\001'
   _globals['_IMPORTTRANSLATEDFILEREQUEST']._serialized_start=155
-  _globals['_IMPORTTRANSLATEDFILEREQUEST']._serialized_end=445
+  _globals['_IMPORTTRANSLATEDFILEREQUEST']._serialized_end=473
   _globals['_IMPORTTRANSLATEDFILEREQUEST_HEADER']._serialized_start=275
-  _globals['_IMPORTTRANSLATEDFILEREQUEST_HEADER']._serialized_end=437
-  _globals['_IMPORTTRANSLATEDFILERESPONSE']._serialized_start=447
-  _globals['_IMPORTTRANSLATEDFILERESPONSE']._serialized_end=535
-  _globals['_TRANSLATIONIMPORTREPORT']._serialized_start=538
-  _globals['_TRANSLATIONIMPORTREPORT']._serialized_end=979
-  _globals['_IMPORTNOTE']._serialized_start=982
-  _globals['_IMPORTNOTE']._serialized_end=1268
-  _globals['_MERGEFILEREQUEST']._serialized_start=1271
-  _globals['_MERGEFILEREQUEST']._serialized_end=1465
-  _globals['_MERGEFILEREQUEST_HEADER']._serialized_start=1368
-  _globals['_MERGEFILEREQUEST_HEADER']._serialized_end=1457
-  _globals['_MERGEFILERESPONSE']._serialized_start=1468
-  _globals['_MERGEFILERESPONSE']._serialized_end=1660
-  _globals['_MERGEFILERESPONSE_HEADER']._serialized_start=1567
-  _globals['_MERGEFILERESPONSE_HEADER']._serialized_end=1652
-  _globals['_MERGEREPORT']._serialized_start=1663
-  _globals['_MERGEREPORT']._serialized_end=1832
-  _globals['_KEPTTEXT']._serialized_start=1834
-  _globals['_KEPTTEXT']._serialized_end=1889
-  _globals['_FINDLINESREQUEST']._serialized_start=1892
-  _globals['_FINDLINESREQUEST']._serialized_end=2088
-  _globals['_FINDLINESREQUEST_HEADER']._serialized_start=1989
-  _globals['_FINDLINESREQUEST_HEADER']._serialized_end=2080
-  _globals['_FINDLINESRESPONSE']._serialized_start=2090
-  _globals['_FINDLINESRESPONSE']._serialized_end=2217
-  _globals['_FINDLINESRESPONSE_LINESENTRY']._serialized_start=2173
-  _globals['_FINDLINESRESPONSE_LINESENTRY']._serialized_end=2217
-  _globals['_TRANSLATEDFILESERVICE']._serialized_start=2220
-  _globals['_TRANSLATEDFILESERVICE']._serialized_end=2536
+  _globals['_IMPORTTRANSLATEDFILEREQUEST_HEADER']._serialized_end=465
+  _globals['_IMPORTTRANSLATEDFILERESPONSE']._serialized_start=475
+  _globals['_IMPORTTRANSLATEDFILERESPONSE']._serialized_end=563
+  _globals['_TRANSLATIONIMPORTREPORT']._serialized_start=566
+  _globals['_TRANSLATIONIMPORTREPORT']._serialized_end=1007
+  _globals['_IMPORTNOTE']._serialized_start=1010
+  _globals['_IMPORTNOTE']._serialized_end=1296
+  _globals['_MERGEFILEREQUEST']._serialized_start=1299
+  _globals['_MERGEFILEREQUEST']._serialized_end=1513
+  _globals['_MERGEFILEREQUEST_HEADER']._serialized_start=1396
+  _globals['_MERGEFILEREQUEST_HEADER']._serialized_end=1505
+  _globals['_MERGEFILERESPONSE']._serialized_start=1516
+  _globals['_MERGEFILERESPONSE']._serialized_end=1708
+  _globals['_MERGEFILERESPONSE_HEADER']._serialized_start=1615
+  _globals['_MERGEFILERESPONSE_HEADER']._serialized_end=1700
+  _globals['_MERGEREPORT']._serialized_start=1711
+  _globals['_MERGEREPORT']._serialized_end=1880
+  _globals['_KEPTTEXT']._serialized_start=1882
+  _globals['_KEPTTEXT']._serialized_end=1937
+  _globals['_FINDLINESREQUEST']._serialized_start=1940
+  _globals['_FINDLINESREQUEST']._serialized_end=2136
+  _globals['_FINDLINESREQUEST_HEADER']._serialized_start=2037
+  _globals['_FINDLINESREQUEST_HEADER']._serialized_end=2128
+  _globals['_FINDLINESRESPONSE']._serialized_start=2138
+  _globals['_FINDLINESRESPONSE']._serialized_end=2265
+  _globals['_FINDLINESRESPONSE_LINESENTRY']._serialized_start=2221
+  _globals['_FINDLINESRESPONSE_LINESENTRY']._serialized_end=2265
+  _globals['_TRANSLATEDFILESERVICE']._serialized_start=2268
+  _globals['_TRANSLATEDFILESERVICE']._serialized_end=2584
 # @@protoc_insertion_point(module_scope)

@@ -35,6 +35,7 @@ class ImportTranslatedFileRequest(_message.Message):
         OVERWRITE_FIELD_NUMBER: _builtins.int
         DRY_RUN_FIELD_NUMBER: _builtins.int
         SIZE_FIELD_NUMBER: _builtins.int
+        SKIP_SOURCE_COPIES_FIELD_NUMBER: _builtins.int
         project_id: _builtins.str
         file_id: _builtins.str
         locale: _builtins.str
@@ -42,6 +43,8 @@ class ImportTranslatedFileRequest(_message.Message):
         overwrite: _builtins.bool
         dry_run: _builtins.bool
         size: _builtins.int
+        skip_source_copies: _builtins.bool
+        """Passes over each text that is the source's own."""
         def __init__(
             self,
             *,
@@ -52,10 +55,11 @@ class ImportTranslatedFileRequest(_message.Message):
             overwrite: _builtins.bool = ...,
             dry_run: _builtins.bool = ...,
             size: _builtins.int = ...,
+            skip_source_copies: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["dry_run", b"dry_run", "file_id", b"file_id", "locale", b"locale", "overwrite", b"overwrite", "project_id", b"project_id", "size", b"size", "state", b"state"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["dry_run", b"dry_run", "file_id", b"file_id", "locale", b"locale", "overwrite", b"overwrite", "project_id", b"project_id", "size", b"size", "skip_source_copies", b"skip_source_copies", "state", b"state"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -253,9 +257,12 @@ class MergeFileRequest(_message.Message):
         TERMS_FIELD_NUMBER: _builtins.int
         KEEP_UNSEEN_FIELD_NUMBER: _builtins.int
         SIZE_FIELD_NUMBER: _builtins.int
+        RELEASE_ID_FIELD_NUMBER: _builtins.int
         keep_unseen: _builtins.bool
         """Leaves each text that the server has never seen as it is."""
         size: _builtins.int
+        release_id: _builtins.str
+        """Takes this release's texts, in place of the current ones."""
         @_builtins.property
         def terms(self) -> _snapshots_pb2.ExportTerms: ...
         def __init__(
@@ -264,10 +271,11 @@ class MergeFileRequest(_message.Message):
             terms: _snapshots_pb2.ExportTerms | None = ...,
             keep_unseen: _builtins.bool = ...,
             size: _builtins.int = ...,
+            release_id: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["keep_unseen", b"keep_unseen", "size", b"size", "terms", b"terms"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["keep_unseen", b"keep_unseen", "release_id", b"release_id", "size", b"size", "terms", b"terms"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

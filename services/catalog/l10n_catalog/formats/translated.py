@@ -14,7 +14,7 @@ from l10n_catalog.formats.units import KeyLimits
 from l10n_language.locales import Locale
 from l10n_language.plurals import counting_categories, plural_categories
 from l10n_language.representable import is_storable
-from l10n_language.values import CATEGORIES, Forms, Value
+from l10n_language.values import CATEGORIES, Forms, Value, is_copy_of
 
 _MAX_OWN_VALUE = 500  # Characters. It is a setting, not a text.
 _FILL_ORDER = ("other", "many", "few", "two", "one", "zero")
@@ -83,6 +83,13 @@ class TranslatedFile:
         """None where the file does not have the key."""
         place = self.places.get(identity)
         return self.file.line_of(place.node) if place else None
+
+    def drop_source_copies(self) -> None:
+        """Counts each text that is the source's own as untranslated."""
+        for unit in self.source.units:
+            if unit.identity in self.values and is_copy_of(self.values[unit.identity], unit.value):
+                del self.values[unit.identity]
+                self.unused.append(UnusedEntry(Unused.EMPTY, unit.name, self.line_of(unit.identity) or 0))
 
     def counterpart(self, branch: Branch) -> Branch | None:
         """The branch of this file that stands for one of the source."""

@@ -10,7 +10,7 @@ from l10n_gateway.messages import json_response
 from l10n_gateway.operations import Routes, Terms
 from l10n_gateway.routes.exports import State
 from l10n_gateway.routes.uploads import PARSE_REFUSALS, DryRun
-from l10n_gateway.shapes import LANGUAGE_CORE, LOCALE_REFUSALS, LocaleQuery, PathId
+from l10n_gateway.shapes import LANGUAGE_CORE, LOCALE_REFUSALS, LocaleQuery, PathId, Uuid, require_parameter
 from l10n_proto.catalog.v1 import translated_files_pb2 as pb
 from l10n_proto.workflow.v1.snapshots_pb2 import ExportTerms, Selection
 from l10n_proto.workflow.v1.translations_pb2 import TranslationState
@@ -48,6 +48,9 @@ async def import_translated_file(
         Query(description="Each text gets this state as far as your permissions, QA and the legal quorum allow."),
     ] = "draft",
     overwrite: Annotated[bool, Query(description="Replace texts that were edited here, too.")] = False,
+    source_copies: Annotated[
+        Literal["import", "skip"], Query(description="skip counts a text that is the source's own as empty.")
+    ] = "import",
     dry_run: DryRun = False,
 ) -> Response:
     """Imports an existing translation of the file, in one transaction, and accounts for each of its entries."""
@@ -59,6 +62,7 @@ async def import_translated_file(
         state=to_enum(TranslationState, state),
         overwrite=overwrite,
         dry_run=dry_run,
+        skip_source_copies=source_copies == "skip",
     )
     parts = upload_parts(pb.ImportTranslatedFileRequest, header, content)
     imported = await call.ask(parts, pb.ImportTranslatedFileResponse, BULK_SECONDS)
@@ -70,7 +74,7 @@ async def import_translated_file(
     Terms(
         {200: [pb.MergeReport, "application/octet-stream"]},
         "export",
-        _ERRORS,
+        _ERRORS | {404: "not_in_release", 410: "release_withdrawn"},
         accepts=FILE_MEDIA_TYPES,
         headers=_MERGE_HEADERS,
     ),
@@ -81,6 +85,9 @@ async def merge_file(
     file_id: PathId,
     locale: LocaleQuery,
     state: State = None,
+    release: Annotated[
+        Uuid | None, Query(description="Take this release's texts. An empty body gets the release's file as it is.")
+    ] = None,
     unseen: Annotated[
         Literal["replace", "keep"], Query(description="What becomes of a text that the server has never seen.")
     ] = "replace",
@@ -90,11 +97,12 @@ async def merge_file(
 
     Its order, comments and unknown keys stay, and so does each text for which there is no selected translation.
     """
+    require_parameter(not (release and state), "release", "does not go with state")
     content = await call.upload()
     terms = ExportTerms(
         project_id=project_id, file_id=file_id, locale=locale, selection=to_enum(Selection, state), merge=True
     )
-    header = pb.MergeFileRequest.Header(terms=terms, keep_unseen=unseen == "keep")
+    header = pb.MergeFileRequest.Header(terms=terms, keep_unseen=unseen == "keep", release_id=release or "")
     first, rest = await call.open(upload_parts(pb.MergeFileRequest, header, content), pb.MergeFileResponse)
     merged = first.header.report
     facts = (f'"r{merged.revision}"', merged.changed, merged.added, len(merged.kept), len(merged.skipped))
