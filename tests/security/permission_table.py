@@ -57,6 +57,7 @@ NEW_GRANT = {"principal_id": "{grantee_id}", "template": "viewer", "scope": {"pr
 ROWS = [
     # Platform
     *(Row(f"{verb} {path}", PUBLIC) for verb in ("GET", "HEAD") for path in ("/healthz", "/readyz", "/openapi.json")),
+    *(Row(f"{verb} {path}", PUBLIC) for verb in ("GET", "HEAD") for path in ("/llms.txt", "/docs")),
 
     # Sessions
     Row("GET /auth/login", PUBLIC),

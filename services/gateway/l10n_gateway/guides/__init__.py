@@ -1,0 +1,1 @@
+"""The two guides to the API: one for programs, and one to browse."""
