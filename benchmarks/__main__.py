@@ -12,6 +12,7 @@ NAMES = [
     "audit",
     "qa",
     "identity",
+    "cli",
     "xliff",
     "review",
     "approvals",

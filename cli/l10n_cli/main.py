@@ -1,24 +1,48 @@
+import io
 import sys
 
 import typer
 
-from l10n_cli.commands import audit
+from l10n_cli.commands import audit, drafts, release, review, setup, sync, xliff
 from l10n_cli.errors import ClientError
+from l10n_cli.terminal import Terminal
 
 app = typer.Typer(
-    help="The client of an L10n server.",
+    help="Keeps a repository's string files in step with an L10n server. Begin with: l10n init, l10n push, l10n pull.",
+    epilog="Settings: L10N_URL, L10N_TENANT and L10N_API_KEY, or `l10n login`.\n\n"
+    "Exit codes: 0 done; 1 a check found faults; 2 not done, and the message says why; 3 the server is down or busy.",
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Importing rich would take longer than all the rest of --help.
 )
+for command in (
+    setup.init,
+    sync.push,
+    sync.pull,
+    review.status,
+    review.check,
+    drafts.translate,
+    setup.login,
+    setup.logout,
+):
+    app.command()(command)
+app.add_typer(xliff.app, name="xliff")
+app.add_typer(release.app, name="release")
 app.add_typer(audit.app, name="audit")
 
 
 def main() -> None:
-    """Exits with 1 when a check finds faults, and with 2 when the command could not do its work."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A key may be in any script, and a console may not be.
     try:
-        app(prog_name="l10n")
+        try:
+            app(prog_name="l10n")
+        except OSError as error:
+            raise ClientError(f"{error.filename or 'A file'}: {error.strerror}.", "file_error") from None
     except ClientError as error:
-        print(f"l10n: {error}", file=sys.stderr)
-        sys.exit(2)
+        terminal = Terminal(as_json="--json" in sys.argv)
+        terminal.note(f"l10n: {error}", colour="red")
+        terminal.result({"error": {"code": error.code, "message": str(error)}})
+        sys.exit(error.exit_code)
