@@ -22,6 +22,7 @@ paths = st.sampled_from(PATHS)
 texts = st.sampled_from(["Hallo {name}", f"{FORBIDDEN} {{name}}", "Moin {name}", "Hallo"])
 approvers = st.sampled_from(["admin", "approver"])
 anyone = st.sampled_from(["admin", "approver", "translator"])
+xliff_states = st.sampled_from(["approved", "approved", *XLIFF_STATES])
 seldom = st.sampled_from([False, False, False, True])
 
 
@@ -120,7 +121,7 @@ class Workflow(RuleBasedStateMachine):
         self.model.note("admin", "glossary_term.delete" if self.model.forbidding else "glossary_term.create")
         self.model.forbidding = not self.model.forbidding
 
-    @rule(actor=anyone, path=paths, text=st.none() | texts, state=st.sampled_from(list(XLIFF_STATES)), stale=seldom)
+    @rule(actor=anyone, path=paths, text=st.none() | texts, state=xliff_states, stale=seldom)
     def deliver_xliff(self, actor, path, text, state, stale):
         key = self.model.keys[path]
         source, text = SOURCES[0] if stale else key.source, text or key.text
@@ -227,6 +228,6 @@ def test_no_sequence_of_changes_approves_an_unchecked_text_or_misses_an_audit_ev
     run_state_machine_as_test(
         lambda: Workflow(tenant),
         # Shrinking through REST would take many minutes. A failure prints its steps all the same.
-        settings=settings(max_examples=25, stateful_step_count=30, phases=[Phase.generate]),
+        settings=settings(max_examples=12, stateful_step_count=60, phases=[Phase.generate], report_multiple_bugs=False),
     )
     assert set(tenant.approvals) == {"transition", "xliff", "request", "policy"}
