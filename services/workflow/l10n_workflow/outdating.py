@@ -34,6 +34,9 @@ def outdate_project(session: Session, project_id: str) -> None:
     _outdate(
         session,
         "changes = t.changes + 1",
-        "t.key_id = ANY (ARRAY(SELECT id FROM keys WHERE project_id = %(project_id)s)) AND t.state <> 'outdated'",
+        """
+        t.key_id = ANY (ARRAY(SELECT id FROM keys WHERE project_id = %(project_id)s))
+        AND (t.state <> 'outdated' OR t.waivers IS NOT NULL)
+        """,
         {"project_id": project_id, "actor_id": ""},
     )

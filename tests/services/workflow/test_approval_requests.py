@@ -202,6 +202,15 @@ def test_a_request_approves_nothing_after_a_change_of_source_locale_or_the_delet
     assert outcomes(ok(decide(api, request_id))) == {"a": "source"}
 
 
+def test_a_waiver_on_an_outdated_text_ends_with_a_change_of_source_locale(project):
+    file = Drafts(project, ["a"], {"a": "Hallo"})
+    project.add_file({"a": "Hi {name}"})
+    file.waive("a", "Q02")
+    set_source_locale(project, "nl")
+    file.move("a", "confirm")
+    assert refusal(file.ask()) == (409, "nothing_to_approve")
+
+
 def test_one_request_is_open_for_a_file_and_locale_until_it_is_cancelled(api, project):
     file = Drafts(project, ["a"])
     file.edit("a", "Salut {name}", "fr")
