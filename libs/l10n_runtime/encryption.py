@@ -27,6 +27,10 @@ class Vault:
         """`label` names the row, so that sealed bytes copied to another row do not open."""
         return _encrypt(self._data_key(session), plaintext, label)
 
+    def seal_all(self, session: Session, labelled: list[tuple[bytes, str]]) -> list[bytes]:
+        data_key = self._data_key(session)
+        return [_encrypt(data_key, plaintext, label) for plaintext, label in labelled]
+
     def unseal(self, session: Session, sealed: bytes, label: str) -> bytes:
         return _decrypt(self._data_key(session), sealed, label)
 

@@ -32,9 +32,17 @@ class Idempotency:
         if response is None and busy:
             raise still_running()
         if response is not None and fingerprint != self.fingerprint:
-            detail = "This Idempotency-Key was used for a different request. Use a new key for each request."
-            raise UnprocessableError("idempotency_key_reused", detail)
+            raise _reused()
         return response  # type: ignore[no-any-return]
+
+    def pin(self, session: Session) -> None:
+        """Ties the key to its request, and keeps no answer. For a request with no effect, whose twins may all run."""
+        session.execute(
+            "INSERT INTO idempotency (key, fingerprint, response) VALUES (%s, %s, '') ON CONFLICT DO NOTHING",
+            [self.key, self.fingerprint],
+        )
+        if session.value("SELECT fingerprint <> %s FROM idempotency WHERE key = %s", [self.fingerprint, self.key]):
+            raise _reused()
 
     def record(self, session: Session, response: bytes) -> None:
         session.execute(
@@ -45,6 +53,11 @@ class Idempotency:
             """,
             [self.key, self.fingerprint, response],
         )
+
+
+def _reused() -> UnprocessableError:
+    detail = "This Idempotency-Key was used for a different request. Use a new key for each request."
+    return UnprocessableError("idempotency_key_reused", detail)
 
 
 def delete_expired_records(database: Database) -> None:
