@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -117,6 +118,18 @@ class Stack:
         finally:
             gateway.terminate()
             gateway.wait(30)
+
+    @contextmanager
+    def killed(self, name):
+        """The supervisor is paused, so that the program stays down until the block ends."""
+        process_id = self.children()[name]
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            os.kill(process_id, signal.SIGKILL)
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+        wait_for(lambda: self.children()[name] != process_id and self.is_ready())
 
     def admin(self, *arguments):
         """Runs `l10n-admin` against this stack."""

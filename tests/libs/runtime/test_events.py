@@ -43,19 +43,6 @@ def log(stack, api):
 
 
 @contextmanager
-def killed(stack, name):
-    """The supervisor is paused, so that the program stays down until the block ends."""
-    process_id = stack.children()[name]
-    stack.process.send_signal(signal.SIGSTOP)
-    try:
-        os.kill(process_id, signal.SIGKILL)
-        yield
-    finally:
-        stack.process.send_signal(signal.SIGCONT)
-    wait_for(lambda: stack.children()[name] != process_id and stack.is_ready())
-
-
-@contextmanager
 def second_replica(stack, tenant_id, **settings):
     """Another audit service on the same database, stream and anchors. Gives a client of it."""
     address = f"127.0.0.1:{free_ports(1)[0]}"
@@ -120,14 +107,14 @@ def assert_reads_are_refused(log):
 
 def test_without_nats_writes_go_on_and_reads_wait_for_it(stack, log):
     before = write_in_turn(log, 3)
-    with killed(stack, "nats"):
+    with stack.killed("nats"):
         during = write_in_turn(log, 10)
         assert_reads_are_refused(log)
     assert_logged_once_in_order(log, before + during + write_in_turn(log, 3))
 
 
 def test_events_that_only_a_deleted_stream_had_are_sent_again(stack, log):
-    with killed(stack, "audit"):
+    with stack.killed("audit"):
         targets = write_in_turn(log, 10)
         assert_reads_are_refused(log)
         for name in PRODUCERS:
@@ -142,7 +129,7 @@ def test_killing_the_consumer_in_mid_work_loses_and_repeats_nothing(stack, log):
     start = len(log.api.events())
     log.record(30_000)
     wait_for(lambda: log.sql("SELECT 1 FROM audit.arrivals WHERE {mine} LIMIT 1"))
-    with killed(stack, "audit"):
+    with stack.killed("audit"):
         targets = write_in_turn(log, 5)
     wait_for(lambda: log.api.get("/v1/audit/events").is_success)
     stored = log.sql("SELECT (payload->>'number')::int, target_id FROM audit.events WHERE {mine} ORDER BY seq")[start:]
@@ -152,7 +139,7 @@ def test_killing_the_consumer_in_mid_work_loses_and_repeats_nothing(stack, log):
 
 def test_an_event_whose_confirmation_was_lost_is_not_applied_twice(stack, log):
     target = str(uuid.uuid4())
-    with killed(stack, "identity"):
+    with stack.killed("identity"):
         log.record(1, target_id=target)
         [row] = log.sql("SELECT tenant_id, id, topic, payload FROM identity.outbox ORDER BY position DESC LIMIT 1")
     assert_logged_once_in_order(log, [target])
@@ -178,7 +165,7 @@ def test_two_replicas_keep_one_chain_in_the_order_of_cause_and_effect(stack, log
 
 def test_what_has_arrived_is_sealed_in_the_end_though_a_producer_stays_down(stack, log):
     batch = AuditBatch(occurred_at=datetime.now(UTC), entries=[AuditEntry(action="waited", payload=b"{}")])
-    with killed(stack, "identity"):
+    with stack.killed("identity"):
         with producer(stack, log.tenant_id, "audit") as call, call.transaction() as tx:
             store_arrivals(tx, [Event(payload=batch.SerializeToString())])
         sealed = "SELECT 1 FROM audit.events WHERE {mine} AND action = 'waited'"
