@@ -13,6 +13,7 @@ NAMES = [
     "qa",
     "identity",
     "cli",
+    "receipts",
     "xliff",
     "review",
     "approvals",

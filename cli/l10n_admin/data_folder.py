@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from l10n_admin.errors import AdminError
-from l10n_runtime.keyring import AUDIT, MASTER, Keyring, write_secret
+from l10n_runtime.keyring import AUDIT, MASTER, RECEIPTS, Keyring, write_secret
 from l10n_runtime.settings import SERVICES
 
 TOKEN_PURPOSES = ("caller", "operator", *(f"service-{name}" for name in ("gateway", *SERVICES)))
-KEY_PURPOSES = (MASTER, AUDIT, *TOKEN_PURPOSES)
+KEY_PURPOSES = (MASTER, AUDIT, RECEIPTS, *TOKEN_PURPOSES)
 
 
 @dataclass(frozen=True, slots=True)

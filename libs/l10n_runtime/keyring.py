@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 MASTER = "master"
 AUDIT = "audit"  # Signs checkpoints. Its public keys are needed for as long as the log is.
+RECEIPTS = "receipts"  # Signs receipts, which do not expire, so its public keys are kept too.
 _ID_FORMAT = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 

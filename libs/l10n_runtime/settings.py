@@ -7,7 +7,7 @@ from pydantic import AfterValidator, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 # The gRPC services. Each has the package l10n_<name>, and the PostgreSQL schema <name>.
-SERVICES = ("identity", "catalog", "workflow", "ai", "audit")
+SERVICES = ("identity", "catalog", "workflow", "ai", "audit", "receipts")
 
 
 def is_protected(url: str) -> bool:

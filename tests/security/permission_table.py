@@ -15,6 +15,7 @@ To add a route, add one line to ROWS, beside those of its feature:
 from dataclasses import dataclass, field
 
 from tests.support.approvals import GOOD_SAMPLE
+from tests.support.bindings import plain_binding
 
 ORG_ADMIN = {"org_admin"}
 AUDIT_READ = ORG_ADMIN | {"org_auditor"}
@@ -207,6 +208,17 @@ ROWS = [
     Row(f"DELETE {P}/memory/imported", GLOSSARY_WRITE),
 
     # Receipts
+    Row(f"POST {P}/receipts", RELEASE, json={"binding": plain_binding("quality")}),
+    Row(f"POST {P}/receipts", REVIEW, json={"binding": plain_binding("independent_model")}),
+    Row(f"POST {P}/receipts", set(), json={"binding": plain_binding("qualified_human")}),  # No API key may.
+    Row("POST /v1/receipts/verify", AUTHENTICATED, json={}),
+    Row(f"GET {P}/release-gate", READ),
+    Row(f"PUT {P}/release-gate", MANAGE, json={"purposes": []}),
+    Row(f"GET {P}/release-gate/status", EXPORT),
+    Row(f"GET {P}/release-gate/bindings", EXPORT),
+    # Each receipt needs more, by its purpose: see tests/services/receipts/test_gate.py.
+    Row(f"POST {P}/release-gate/receipts", EXPORT, json={"receipts": [{"binding_sha256": "0" * 64, "receipt": "r"}]}),
+    Row("GET /v1/releases/{release_id}/receipts", READ),
 
     # Pages
 ]

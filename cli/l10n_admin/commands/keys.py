@@ -62,7 +62,7 @@ def _rewrap(operator: Operator) -> None:
 
 @app.command()
 def rotate_signing() -> None:
-    """Make new keys for signing tokens and checkpoints. What the old ones signed still verifies."""
+    """Make new keys for signing tokens, checkpoints and receipts. What the old ones signed still verifies."""
     keyring = _keyring()
     for purpose in KEY_PURPOSES:
         if purpose != MASTER:
@@ -71,7 +71,7 @@ def rotate_signing() -> None:
 
 @app.command()
 def retire_signing() -> None:
-    """Destroy the old signing keys, and stop accepting tokens signed with them. Old checkpoints still verify."""
+    """Destroy the old signing keys, and refuse tokens signed with them. Checkpoints and receipts still verify."""
     keyring = _keyring()
     purposes = [purpose for purpose in KEY_PURPOSES if purpose != MASTER and len(keyring.key_ids(purpose)) > 1]
     in_use_for = min((keyring.age(purpose) for purpose in purposes), default=timedelta.max)

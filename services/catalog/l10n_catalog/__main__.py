@@ -1,6 +1,8 @@
 from l10n_catalog.blobs import Blobs
 from l10n_catalog.documents import Documents
 from l10n_catalog.exports import ExportService
+from l10n_catalog.gate.keeper import Gatekeeper
+from l10n_catalog.gate.service import ReleaseGateService
 from l10n_catalog.locales import LocaleService
 from l10n_catalog.project_locales import ProjectLocaleService
 from l10n_catalog.project_store import ProjectWriter
@@ -20,6 +22,7 @@ def build(runtime: Runtime) -> Parts:
     check_language_core()
     blobs = Blobs(Vault(runtime.keyring))
     documents, writer = Documents(blobs), ProjectWriter(runtime)
+    keeper = Gatekeeper(runtime, documents)
     disabled_formats = CatalogSettings().disabled_formats.replace(",", " ").split()
     return Parts(
         handlers=[
@@ -27,7 +30,8 @@ def build(runtime: Runtime) -> Parts:
             LocaleService(),
             ProjectLocaleService(writer),
             ProjectService(writer),
-            ReleaseService(runtime.peers, documents, blobs),
+            ReleaseGateService(runtime.peers, documents, keeper),
+            ReleaseService(runtime.peers, documents, blobs, keeper),
             TranslatedFileService(runtime.peers, documents, ReleasedFiles(blobs)),
             UploadService(runtime.peers, documents, disabled_formats),
             WorkspaceService(),

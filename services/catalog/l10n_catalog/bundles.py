@@ -3,14 +3,15 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 
 from l10n_catalog.documents import Documents, translations_in
 from l10n_language.locales import Locale, parse_locale
 from l10n_language.platforms import path_pattern
-from l10n_proto.catalog.v1.releases_pb2 import LayoutCollision
+from l10n_proto.catalog.v1.releases_pb2 import FALLBACK_LAST_APPROVED, Fallback, LayoutCollision
 from l10n_proto.workflow.v1.imports_pb2 import FileVersion
-from l10n_proto.workflow.v1.snapshots_pb2 import SnapshotReleaseResponse
+from l10n_proto.workflow.v1.snapshots_pb2 import SnapshotReleaseRequest, SnapshotReleaseResponse
 from l10n_runtime.database import Session
 from l10n_runtime.errors import UnprocessableError
 
@@ -25,38 +26,58 @@ class StringCounts:
 
 
 @dataclass(frozen=True, slots=True)
+class ShippedFile:
+    file: FileVersion
+    locale: str
+    content: bytes
+    units: int
+
+
+@dataclass(frozen=True, slots=True)
 class Bundle:
     content: bytes
     files: int
     locales: list[str]
     entries: int
     strings: dict[str, StringCounts]  # By locale.
+    shipped: list[ShippedFile]
+
+
+def snapshot_request(project_id: str, fallback: Fallback.ValueType) -> SnapshotReleaseRequest:
+    return SnapshotReleaseRequest(project_id=project_id, last_approved=fallback == FALLBACK_LAST_APPROVED)
+
+
+def ship(session: Session, documents: Documents, part: SnapshotReleaseResponse) -> ShippedFile:
+    """One file in one locale, as a release holds it and as its gate binds it."""
+    document, locale = documents.parsed(session, part.file), parse_locale(part.locale)
+    content = document.render(translations_in(part.entries), locale, omit=False, own_values=part.own_values)
+    # A copy, as a part of a message keeps all of it in memory.
+    return ShippedFile(deepcopy(part.file), part.locale, content, len(document.units))
 
 
 def build_bundle(
     session: Session, documents: Documents, snapshot: Iterable[SnapshotReleaseResponse], *, app_layout: bool
 ) -> Bundle:
     """Stores nothing."""
-    rendered: dict[str, bytes] = {}
+    rendered: dict[str, ShippedFile] = {}
     strings: dict[str, StringCounts] = {}
     app_paths: dict[str, str] = {}
     file_ids, size = set(), 0
-    for part in _whole_files(snapshot):
+    for part in whole_files(snapshot):
         file_ids.add(part.file.file_id)
         if not part.locale:
             continue
         locale, name = parse_locale(part.locale), f"{part.locale}/{part.file.path}"
         if app_layout:
             name = _claim(app_paths, _app_path(part.file, locale), name)
-        document = documents.parsed(session, part.file)
-        rendered[name] = document.render(translations_in(part.entries), locale, omit=False, own_values=part.own_values)
-        if (size := size + len(rendered[name])) > MAX_BUNDLE_BYTES:
+        shipped = rendered[name] = ship(session, documents, part)
+        if (size := size + len(shipped.content)) > MAX_BUNDLE_BYTES:
             raise UnprocessableError("release_too_large", f"A release holds at most {MAX_BUNDLE_BYTES >> 20} MiB.")
         counts = strings.setdefault(part.locale, StringCounts())
         counts.approved += len(part.entries) - part.last_approved
         counts.last_approved += part.last_approved
-        counts.fell_back += len(document.units) - len(part.entries)
-    return Bundle(_zip(rendered), len(file_ids), sorted(strings), len(rendered), strings)
+        counts.fell_back += shipped.units - len(part.entries)
+    return Bundle(_zip(rendered), len(file_ids), sorted(strings), len(rendered), strings, list(rendered.values()))
 
 
 def entry_of(bundle: bytes, file: FileVersion, tag: str, *, app_layout: bool) -> bytes | None:
@@ -82,7 +103,7 @@ def _claim(taken: dict[str, str], path: str, entry: str) -> str:
     return path
 
 
-def _whole_files(snapshot: Iterable[SnapshotReleaseResponse]) -> Iterator[SnapshotReleaseResponse]:
+def whole_files(snapshot: Iterable[SnapshotReleaseResponse]) -> Iterator[SnapshotReleaseResponse]:
     current = None
     for part in snapshot:
         if current is not None and not part.HasField("file"):
@@ -95,11 +116,11 @@ def _whole_files(snapshot: Iterable[SnapshotReleaseResponse]) -> Iterator[Snapsh
         yield current
 
 
-def _zip(entries: dict[str, bytes]) -> bytes:
+def _zip(entries: dict[str, ShippedFile]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(entries):
             info = zipfile.ZipInfo(name, date_time=(1980, 1, 1, 0, 0, 0))
             info.create_system, info.external_attr = 3, 0o100644 << 16  # An ordinary Unix file, on any server.
-            archive.writestr(info, entries[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(info, entries[name].content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

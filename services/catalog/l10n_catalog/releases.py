@@ -7,14 +7,15 @@ from operator import attrgetter
 from psycopg.types.json import Jsonb
 
 from l10n_catalog.blobs import Blobs
-from l10n_catalog.bundles import Bundle, build_bundle, entry_of
+from l10n_catalog.bundles import Bundle, build_bundle, entry_of, snapshot_request
 from l10n_catalog.documents import Documents
+from l10n_catalog.gate.keeper import Gatekeeper, record_receipts
 from l10n_catalog.memory_cache import MemoryCache
 from l10n_catalog.project_store import permitted_project
 from l10n_language.locales import Locale, parse_locale
 from l10n_proto.catalog.v1 import releases_pb2 as pb
 from l10n_proto.workflow.v1.imports_pb2 import FileVersion
-from l10n_proto.workflow.v1.snapshots_pb2 import SnapshotReleaseRequest, SnapshotReleaseResponse
+from l10n_proto.workflow.v1.snapshots_pb2 import SnapshotReleaseResponse
 from l10n_runtime.errors import GoneError, NotFoundError, not_found
 from l10n_runtime.ids import new_id
 from l10n_runtime.paging import cut_page, page_parameters
@@ -35,8 +36,8 @@ _COLUMNS = """
 class ReleaseService:
     proto = pb
 
-    def __init__(self, peers: Peers, documents: Documents, blobs: Blobs) -> None:
-        self._peers, self._documents, self._blobs = peers, documents, blobs
+    def __init__(self, peers: Peers, documents: Documents, blobs: Blobs, keeper: Gatekeeper) -> None:
+        self._peers, self._documents, self._blobs, self._keeper = peers, documents, blobs, keeper
 
     def create_release(self, request: pb.CreateReleaseRequest, call: Call) -> pb.CreateReleaseResponse:
         return call.once(pb.CreateReleaseResponse, partial(self._create, request, call))
@@ -44,11 +45,13 @@ class ReleaseService:
     def _create(self, request: pb.CreateReleaseRequest, call: Call, tx: Transaction) -> pb.CreateReleaseResponse:
         project = permitted_project(tx, request.project_id, Permission.RELEASE)
         snapshot = self._peers.on_behalf_of(call).stream(
-            SnapshotReleaseRequest(project_id=project.id, last_approved=request.fallback == pb.FALLBACK_LAST_APPROVED),
-            SnapshotReleaseResponse,
+            snapshot_request(project.id, request.fallback), SnapshotReleaseResponse
         )
         bundle = build_bundle(tx, self._documents, snapshot, app_layout=request.layout == pb.LAYOUT_APP)
-        return pb.CreateReleaseResponse(release=self._store(tx, request, bundle))
+        checks = self._keeper.admit(call, tx, project, bundle)
+        release = self._store(tx, request, bundle)
+        record_receipts(tx, project, release.id, checks)
+        return pb.CreateReleaseResponse(release=release)
 
     def _store(self, tx: Transaction, request: pb.CreateReleaseRequest, bundle: Bundle) -> pb.Release:
         facts = {
@@ -74,7 +77,7 @@ class ReleaseService:
 
     @query
     def get_release(self, request: pb.GetReleaseRequest, tx: Transaction) -> pb.GetReleaseResponse:
-        return pb.GetReleaseResponse(release=_permitted_release(tx, request.release_id, Permission.READ))
+        return pb.GetReleaseResponse(release=permitted_release(tx, request.release_id, Permission.READ))
 
     @query
     def list_releases(self, request: pb.ListReleasesRequest, tx: Transaction) -> pb.ListReleasesResponse:
@@ -92,7 +95,7 @@ class ReleaseService:
 
     def download_release(self, request: pb.DownloadReleaseRequest, call: Call) -> Iterator[pb.DownloadReleaseResponse]:
         with call.transaction() as tx:
-            release = _permitted_release(tx, request.release_id, Permission.EXPORT)
+            release = permitted_release(tx, request.release_id, Permission.EXPORT)
             if release.withdrawn:
                 raise _withdrawn()
             not_modified = not {release.sha256, "*"}.isdisjoint(request.known_sha256)
@@ -104,7 +107,7 @@ class ReleaseService:
 
     @command
     def withdraw_release(self, request: pb.WithdrawReleaseRequest, tx: Transaction) -> pb.WithdrawReleaseResponse:
-        release_id = _permitted_release(tx, request.release_id, Permission.RELEASE).id
+        release_id = permitted_release(tx, request.release_id, Permission.RELEASE).id
         release = tx.one(
             pb.Release,
             f"UPDATE releases SET withdrawn_at = now() WHERE id = %s AND withdrawn_at IS NULL RETURNING {_COLUMNS}",
@@ -124,7 +127,7 @@ class ReleasedFiles:
         self._bundles: MemoryCache[bytes] = MemoryCache(_CACHE_BYTES)
 
     def content(self, tx: Transaction, project_id: str, release_id: str, file: FileVersion, locale: Locale) -> bytes:
-        release = _permitted_release(tx, release_id, Permission.EXPORT)
+        release = permitted_release(tx, release_id, Permission.EXPORT)
         if release.project_id != project_id:
             raise not_found("release")
         if release.withdrawn:
@@ -140,7 +143,7 @@ class ReleasedFiles:
         raise NotFoundError("not_in_release", "The release has no file at this path in this locale.")
 
 
-def _permitted_release(tx: Transaction, release_id: str, permission: Permission) -> pb.Release:
+def permitted_release(tx: Transaction, release_id: str, permission: Permission) -> pb.Release:
     if (release := tx.one(pb.Release, f"SELECT {_COLUMNS} FROM releases WHERE id = %s", [release_id])) is None:
         raise not_found("release")
     permitted_project(tx, release.project_id, permission)

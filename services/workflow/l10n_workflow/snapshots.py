@@ -47,12 +47,13 @@ class SnapshotService:
 
     def snapshot_release(self, request: pb.SnapshotReleaseRequest, call: Call) -> Iterator[pb.SnapshotReleaseResponse]:
         with call.transaction(snapshot=True) as tx:
-            project = permitted_project(tx, request.project_id, Permission.RELEASE)
+            # Not RELEASE: those who vouch for a release must see what would ship.
+            project = permitted_project(tx, request.project_id, Permission.EXPORT)
             files, tags = project_files(tx, project.id), locale_tags(tx, project)
             last_approved = last_approved_entries(tx, project, files, tags) if request.last_approved else {}
             released = _approved_locales(tx, project) | {locale for _, locale in last_approved}
-            locales = {locale: tags[locale] for locale in released}
-            for file in files:
+            locales = {locale: tags[locale] for locale in sorted(released) if request.locale in ("", locale)}
+            for file in (file for file in files if request.file_id in ("", file.id)):
                 if not locales:
                     yield pb.SnapshotReleaseResponse(file=file.as_version())
                 for locale, tag in locales.items():

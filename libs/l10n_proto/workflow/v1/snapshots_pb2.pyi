@@ -275,18 +275,25 @@ class SnapshotReleaseRequest(_message.Message):
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
     LAST_APPROVED_FIELD_NUMBER: _builtins.int
+    FILE_ID_FIELD_NUMBER: _builtins.int
+    LOCALE_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     last_approved: _builtins.bool
     """Where a translation is no longer approved, take its last approved text if that is still safe."""
+    file_id: _builtins.str
+    """If set, only this file, and only the locale with this identity key."""
+    locale: _builtins.str
     def __init__(
         self,
         *,
         project_id: _builtins.str = ...,
         last_approved: _builtins.bool = ...,
+        file_id: _builtins.str = ...,
+        locale: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_approved", b"last_approved", "project_id", b"project_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file_id", b"file_id", "last_approved", b"last_approved", "locale", b"locale", "project_id", b"project_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

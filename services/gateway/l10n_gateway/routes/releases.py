@@ -27,7 +27,13 @@ class ReleaseCreate(Body):
 
 @routes.add(
     "POST /v1/projects/{project_id}/releases",
-    Terms({201: pb.Release}, "release", {422: "release_too_large, layout_collision"}, Keyed.REQUIRED, headers=_ETAG),
+    Terms(
+        {201: pb.Release},
+        "release",
+        {409: "receipts_missing, content_rejected", 422: "release_too_large, layout_collision"},
+        Keyed.REQUIRED,
+        headers=_ETAG,
+    ),
 )
 async def create_release(call: Call, project_id: PathId, body: ReleaseCreate | None = None) -> Response:
     """Zips every file in every locale that has an approved translation. What is not approved keeps its source text."""

@@ -1,0 +1,1 @@
+"""Issues and verifies receipts, and sees the receipts of release gates through to a verdict."""
