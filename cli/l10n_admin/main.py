@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from l10n_admin.commands import audit, keys, migrate, sign_in_link, tenant, up
+from l10n_admin.commands import audit, keys, migrate, sign_in_link, tenant, tenant_ai, up
 from l10n_admin.errors import AdminError
 from l10n_runtime.errors import DomainError
 
@@ -13,6 +13,8 @@ app.command()(up.up)
 app.command()(migrate.migrate)
 app.add_typer(audit.app, name="audit")
 app.command()(sign_in_link.sign_in_link)
+tenant.app.command()(tenant_ai.ai)
+tenant.app.command()(tenant_ai.ai_cap)
 app.add_typer(tenant.app, name="tenant")
 app.add_typer(keys.app, name="keys")
 

@@ -46,3 +46,13 @@ def counting_categories(locale: Locale, *, ordinal: bool = False) -> tuple[str, 
     # Every category that such a number selects is first selected by one of these.
     selected = {rule(number) for number in (*range(1001), 10_000, 100_000)}
     return tuple(category for category in CATEGORIES if category in selected)
+
+
+@lru_cache(maxsize=512)
+def numbers_by_category(locale: Locale, ordinal: bool) -> dict[str, list[int]]:
+    """The whole numbers up to 201 that each category stands for."""
+    rule = plural_rule(locale, ordinal=ordinal)
+    numbers: dict[str, list[int]] = {}
+    for number in range(1 if ordinal else 0, 202):
+        numbers.setdefault(rule(number), []).append(number)
+    return numbers

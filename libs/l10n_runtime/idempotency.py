@@ -23,11 +23,17 @@ class Idempotency:
         key = hashlib.sha256(f"{tenant_id} {principal_id} ".encode() + metadata[32:]).digest()
         return cls(key, metadata[:32])
 
+    @property
+    def _lock_id(self) -> int:
+        return int.from_bytes(self.key[:8], signed=True)
+
+    def wait_for_claim(self, session: Session) -> None:
+        session.execute("SELECT pg_advisory_xact_lock(%s)", [self._lock_id])
+
     def claim(self, session: Session) -> bytes | None:
         """The earlier response, or None if this transaction now holds the key."""
-        lock_id = int.from_bytes(self.key[:8], signed=True)
         [(busy, fingerprint, response)] = session.execute(
-            "SELECT * FROM claim_idempotency_key(%s, %s)", [self.key, lock_id]
+            "SELECT * FROM claim_idempotency_key(%s, %s)", [self.key, self._lock_id]
         )
         if response is None and busy:
             raise still_running()

@@ -206,6 +206,12 @@ ROWS = [
     Row(f"GET {P}/memory", EXPORT),
     Row(f"POST {P}/memory", GLOSSARY_WRITE, content=b"<tmx/>"),
     Row(f"DELETE {P}/memory/imported", GLOSSARY_WRITE),
+    Row(f"POST {P}/translate", JOBS_RUN, json={"file": "{file_id}", "locale": "de"}),
+    Row(f"POST {P}/translate-jobs", JOBS_RUN, json={"locales": ["de"], "files": ["{file_id}"]}),
+    Row(f"GET {P}/translate-jobs", READ),
+    Row("GET /v1/translate-jobs/{job_id}", READ),
+    Row("POST /v1/translate-jobs/{job_id}/cancel", JOBS_RUN),
+    Row("GET /v1/usage", USAGE_READ),
 
     # Receipts
     Row(f"POST {P}/receipts", RELEASE, json={"binding": plain_binding("quality")}),

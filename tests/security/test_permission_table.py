@@ -45,12 +45,12 @@ def send(client, row, world, **swapped):
 
 @pytest.fixture(scope="module")
 def world(stack):
-    return World(stack.new_tenant())
+    return World(stack)
 
 
 @pytest.fixture(scope="module")
 def other_world(stack):
-    world = World(stack.new_tenant())
+    world = World(stack)
     world.nobody = world.api.new_account()
     return world
 

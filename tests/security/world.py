@@ -15,8 +15,9 @@ class World:
     locale = "de"
     check = "Q02"
 
-    def __init__(self, api):
-        self.api, self.project = api, api.new_project()
+    def __init__(self, stack):
+        api = stack.new_tenant()
+        self.stack, self.api, self.project = stack, api, api.new_project()
         self.tenant_id, self.project_id, self.workspace_id = api.tenant_id, self.project.id, self.project.workspace_id
         self.file_id = self.project.add_file({"greeting": "Hello"})
         self.key_id = self.project.key_ids()["greeting"]
@@ -73,3 +74,17 @@ class World:
     @cached_property
     def release_id(self):
         return ok(self.api.post(f"{self.project.url}/releases"))["id"]
+
+    @cached_property
+    def job_id(self):
+        """Written directly, as no job starts on a stack without an engine."""
+        with self.stack.database() as database:
+            [(job_id,)] = database.execute(
+                """
+                INSERT INTO ai.jobs (tenant_id, project_id, workspace_id, id, locales, file_ids, selection, created_by,
+                                     state, due_at)
+                VALUES (%s, %s, %s, gen_random_uuid(), '{}', '{}', '', '', 'done', NULL) RETURNING id::text
+                """,
+                [self.tenant_id, self.project_id, self.workspace_id],
+            )
+        return job_id

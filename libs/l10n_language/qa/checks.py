@@ -62,6 +62,8 @@ CHECKS = (
 )
 _BLOCKING_CHECKS = tuple(check for check in CHECKS if check.blocking)
 BLOCKING = frozenset(check.id for check in _BLOCKING_CHECKS)
+# Those whose failure breaks the message in the app.
+STRUCTURAL = frozenset({"Q01", "Q02", "Q03", "Q04", "Q05"})
 
 
 def annotate(subject: Subject, rules: Rules) -> list[CheckResult]:

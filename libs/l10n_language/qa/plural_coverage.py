@@ -1,12 +1,11 @@
 """Q20: every number finds a form, and a form that stands for several numbers says which."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from itertools import islice
 
 from l10n_language.locales import Locale
 from l10n_language.messages.model import Message, Scenario, Selector
-from l10n_language.plurals import counting_categories, plural_categories, plural_rule
+from l10n_language.plurals import counting_categories, numbers_by_category, plural_categories
 from l10n_language.qa.comparison import Comparison, listed, scenario_limit
 from l10n_language.qa.counts import count_names
 
@@ -78,7 +77,8 @@ def _absent(selector: Selector, locale: Locale) -> list[str]:
     return [
         category
         for category in _needed(locale, ordinal)
-        if category not in selector.branches and not exact.issuperset(_numbers(locale, ordinal).get(category, [-1]))
+        if category not in selector.branches
+        and not exact.issuperset(numbers_by_category(locale, ordinal).get(category, [-1]))
     ]
 
 
@@ -86,20 +86,11 @@ def _several(locale: Locale, ordinal: bool, category: str, exact: Collection[int
     """Examples of the numbers that a category stands for, if there is more than one."""
     if category not in plural_categories(locale, ordinal=ordinal):
         return None
-    if category not in _numbers(locale, ordinal):
+    if category not in numbers_by_category(locale, ordinal):
         return "fractions or millions"
-    numbers = list(islice((n for n in _numbers(locale, ordinal)[category] if n not in exact), 3))
+    numbers = list(islice((n for n in numbers_by_category(locale, ordinal)[category] if n not in exact), 3))
     return ", ".join(map(str, numbers)) if len(numbers) > 1 else None
 
 
 def _needed(locale: Locale, ordinal: bool) -> list[str]:
     return list(dict.fromkeys([*counting_categories(locale, ordinal=ordinal), "other"]))
-
-
-@lru_cache(maxsize=512)
-def _numbers(locale: Locale, ordinal: bool) -> dict[str, list[int]]:
-    rule = plural_rule(locale, ordinal=ordinal)
-    numbers: dict[str, list[int]] = {}
-    for number in range(1 if ordinal else 0, 202):
-        numbers.setdefault(rule(number), []).append(number)
-    return numbers

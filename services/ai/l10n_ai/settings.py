@@ -22,3 +22,14 @@ class AiSettings(BaseSettings):
     call_seconds: float = Field(120, gt=0, le=1500)
     # For the source texts of translation memories, in each process.
     memory_mib: PositiveInt = 64
+
+
+class TokenGateSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="L10N_TOKENGATE_", env_ignore_empty=True)
+
+    # With it, TokenGate counts tokens in place of the built-in ledger.
+    url: HttpUrl | None = None
+    api_key: SecretStr | None = None
+    resource: str = "ai_tokens"
+    # The plan that `l10n-admin tenant ai-cap` gives a tenant that has none.
+    plan_id: str = ""

@@ -6,6 +6,7 @@ from l10n_workflow.approvals.requests import FUTEX, INBOX
 from l10n_workflow.approvals.service import ApprovalService
 from l10n_workflow.approvals.settings import FutexSettings
 from l10n_workflow.approvals.webhooks import Webhooks
+from l10n_workflow.drafts import DraftService
 from l10n_workflow.file_service import FileService
 from l10n_workflow.glossary.service import GlossaryService
 from l10n_workflow.imports import ImportService
@@ -37,6 +38,7 @@ def build(runtime: Runtime) -> Parts:
             ApprovalService(desk, Webhooks(runtime, futex, desk)),
             FileService(),
             GlossaryService(),
+            DraftService(),
             ImportService(),
             KeyContextService(),
             KeyService(),
