@@ -16,6 +16,7 @@ run: .venv/run-ready servers ## Start everything on loopback (ARGS="--port 9000"
 test: .venv/dev-ready servers ## Run the tests on real PostgreSQL and NATS (ARGS="-k export")
 	@scripts/install-oidc-provider.sh
 	@scripts/install-oracles.sh
+	@scripts/install-browser.sh
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/dev-ready ## Check style, types, imports, protos and generated code

@@ -60,6 +60,12 @@ ROWS = [
     *(Row(f"{verb} {path}", PUBLIC) for verb in ("GET", "HEAD") for path in ("/healthz", "/readyz", "/openapi.json")),
     *(Row(f"{verb} {path}", PUBLIC) for verb in ("GET", "HEAD") for path in ("/llms.txt", "/docs")),
 
+    # The web app, and what its editor reads
+    *(Row(f"GET {path}", PUBLIC) for path in ("/", "/app/{page}", "/static/{asset}")),
+    Row("GET /v1/keys/{key_id}/brief/{locale}", READ),
+    Row("GET /v1/names", AUTHENTICATED, query={"ids": "00000000-0000-0000-0000-000000000000"}),
+    Row("POST /v1/files/recognise", AUTHENTICATED, query={"path": "en.json", "source_locale": "en"}, content=b"{}"),
+
     # Sessions
     Row("GET /auth/login", PUBLIC),
     Row("GET /auth/callback", PUBLIC),

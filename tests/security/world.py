@@ -14,6 +14,7 @@ from tests.support.approvals import send_sample
 class World:
     locale = "de"
     check = "Q02"
+    page, asset = "inbox", "any/icon.svg"
 
     def __init__(self, stack):
         api = stack.new_tenant()

@@ -9,6 +9,10 @@ from l10n_admin.connection import Operator
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.stack.launch import launch
 from l10n_admin.stack.supervisor import StopRequested, Supervisor
+from l10n_proto.identity.v1.sessions_pb2 import CreateSignInLinkRequest, CreateSignInLinkResponse
+from l10n_runtime.errors import DomainError
+
+_LOCAL_ADMIN = "admin@localhost.invalid"
 
 
 def up(
@@ -30,17 +34,27 @@ def up(
 
 def _greet(folder: DataFolder, url: str) -> None:
     greeting = f"L10n is running at {url}, with its data in {folder.path}. Ctrl-C stops it.\n"
-    greeted = folder.path / "first-tenant"
-    if greeted.exists():
-        print(greeting, flush=True)
-        return
-    operator = Operator.of_folder(folder)
-    tenant = create_tenant(operator, "First tenant")
+    operator, greeted = Operator.of_folder(folder), folder.path / "first-tenant"
+    if is_first_start := not greeted.exists():
+        tenant = create_tenant(operator, "First tenant")
+        greeting += (
+            "\nHere is your first tenant. Its key is shown only now. In another terminal, type:\n\n"
+            f"  export L10N_URL={url}\n{exports(tenant)}\n"
+            '  curl -H "Authorization: Bearer $L10N_API_KEY" -H "L10n-Tenant: $L10N_TENANT" "$L10N_URL/v1/me"\n'
+        )
+    tenant_id = tenant.tenant_id if is_first_start else greeted.read_text().strip()
+    print(f"{greeting}\n{_way_in(operator, tenant_id, is_first_start)}\n", flush=True)
     operator.peers.close()
-    print(
-        f"{greeting}\nHere is your first tenant. Its key is shown only now. In another terminal, type:\n\n"
-        f"  export L10N_URL={url}\n{exports(tenant)}\n"
-        '  curl -H "Authorization: Bearer $L10N_API_KEY" -H "L10n-Tenant: $L10N_TENANT" "$L10N_URL/v1/me"\n',
-        flush=True,
-    )
-    greeted.write_text(tenant.tenant_id)
+    greeted.write_text(tenant_id)
+
+
+def _way_in(operator: Operator, tenant_id: str, is_first_start: bool) -> str:
+    # Only the first start makes an administrator: a restart must not undo a removal.
+    request = CreateSignInLinkRequest(email=_LOCAL_ADMIN, make_admin=is_first_start, valid_minutes=60)
+    try:
+        link = operator.client(tenant_id).ask(request, CreateSignInLinkResponse)
+    except DomainError as error:
+        if error.code == "provider_configured":
+            return error.detail
+        return f"For a link to the web app, type: l10n-admin sign-in-link {tenant_id} YOUR_ADDRESS --admin"
+    return f"Open the web app with this link. It works once, for an hour:\n\n  {link.url}"

@@ -11,11 +11,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from l10n_gateway.messages import to_json
+from l10n_gateway.web.pages import sign_in_failed_page
 from l10n_language.errors import LanguageError
 from l10n_runtime import logs
 from l10n_runtime.errors import DomainError, InvalidError, UnprocessableError
 
 MEDIA_TYPE = "application/problem+json"
+# People arrive at these by a link or a redirect, so a browser is shown the problem as a page.
+_SIGN_IN_PATHS = ("/auth/login", "/auth/callback")
 
 
 def _response(status: int, code: str, detail: str, more: Mapping[str, Any], headers: Mapping[str, str]) -> Response:
@@ -48,7 +51,15 @@ def _from_validation(failure: RequestValidationError) -> InvalidError:
     return naming("invalid_field", first["msg"].removeprefix("Value error, "), [name])
 
 
-async def _handle(_: Request, error: Exception) -> Response:
+async def _handle(request: Request, error: Exception) -> Response:
+    response = _problem_for(error)
+    if request.url.path in _SIGN_IN_PATHS and "text/html" in request.headers.get("accept", ""):
+        problem = orjson.loads(response.body)
+        return sign_in_failed_page(problem["status"], problem["code"], problem["detail"], problem["request_id"])
+    return response
+
+
+def _problem_for(error: Exception) -> Response:
     match error:
         case DomainError():
             return problem_response(error)

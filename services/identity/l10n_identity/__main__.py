@@ -3,6 +3,7 @@ from functools import partial
 from l10n_identity.authentication import AuthenticationService
 from l10n_identity.grants import GrantService
 from l10n_identity.members import MemberService
+from l10n_identity.names import NameService
 from l10n_identity.oidc import Provider
 from l10n_identity.service_accounts import ServiceAccountService
 from l10n_identity.sessions import SessionService, delete_expired_sessions
@@ -21,6 +22,7 @@ def build(runtime: Runtime) -> Parts:
             AuthenticationService(runtime.keyring, settings.session_idle_time),
             GrantService(),
             MemberService(),
+            NameService(),
             ServiceAccountService(),
             SessionService(provider, settings.public_url),
             SignInService(provider, Vault(runtime.keyring), settings),

@@ -15,6 +15,7 @@ from l10n_workflow.keys import KeyService
 from l10n_workflow.policy.service import PolicyService
 from l10n_workflow.project_copies import PROJECT_COPIES, ProjectCopyService
 from l10n_workflow.review.annotations import AnnotationService
+from l10n_workflow.review.briefs import BriefService
 from l10n_workflow.review.bulk import BulkService
 from l10n_workflow.review.listing import StringService
 from l10n_workflow.review.progress import ProgressService
@@ -34,6 +35,7 @@ def build(runtime: Runtime) -> Parts:
     return Parts(
         handlers=[
             AnnotationService(),
+            BriefService(),
             BulkService(),
             ApprovalService(desk, Webhooks(runtime, futex, desk)),
             FileService(),

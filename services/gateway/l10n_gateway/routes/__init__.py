@@ -3,6 +3,7 @@
 from l10n_gateway.routes import (
     approvals,
     audit,
+    briefs,
     checks,
     drafting,
     exports,
@@ -18,6 +19,7 @@ from l10n_gateway.routes import (
     policy,
     projects,
     receipts,
+    recognition,
     release_gates,
     releases,
     review,
@@ -27,6 +29,7 @@ from l10n_gateway.routes import (
     translated_files,
     translations,
     uploads,
+    web,
     workspaces,
     xliff,
 )
@@ -34,6 +37,7 @@ from l10n_gateway.routes import (
 ROUTES = [
     *approvals.routes,
     *audit.routes,
+    *briefs.routes,
     *checks.routes,
     *drafting.routes,
     *exports.routes,
@@ -50,6 +54,7 @@ ROUTES = [
     *projects.routes,
     *receipts.routes,
     *release_gates.routes,
+    *recognition.routes,
     *releases.routes,
     *review.routes,
     *service_accounts.routes,
@@ -58,6 +63,7 @@ ROUTES = [
     *translated_files.routes,
     *translations.routes,
     *uploads.routes,
+    *web.routes,
     *workspaces.routes,
     *xliff.routes,
 ]

@@ -7,12 +7,12 @@ from google.protobuf.message import Message
 from pydantic import AfterValidator
 from starlette.responses import RedirectResponse, Response
 
-from l10n_gateway import sign_in_pages
 from l10n_gateway.call import Call
 from l10n_gateway.credentials import SESSION_COOKIE, TICKET, require_same_origin
 from l10n_gateway.messages import json_response
 from l10n_gateway.operations import Routes, Terms
 from l10n_gateway.shapes import UUID_PATTERN, Body, Uuid
+from l10n_gateway.web import pages
 from l10n_proto.identity.v1 import sessions_pb2 as pb
 from l10n_runtime.errors import UnauthenticatedError
 
@@ -105,7 +105,7 @@ async def complete_sign_in(
     async with call.authenticator.signing_in(call.address):
         completed = await _ask(call, tenant_id.lower(), request, pb.CompleteSignInResponse)
     if "text/html" in call.headers.get("accept", ""):
-        response: Response = sign_in_pages.signed_in_page(completed.next_path)
+        response: Response = pages.signed_in_page(completed.next_path)
     else:
         response = json_response(completed.started.session)
     response.delete_cookie(_LOGIN_COOKIE, secure=True, httponly=True)
@@ -115,7 +115,7 @@ async def complete_sign_in(
 @routes.add("GET /auth/link", Terms({200: "text/html"}, needs=None))
 async def get_link_page() -> Response:
     """The page that a sign-in link opens. Opening it spends nothing."""
-    return sign_in_pages.link_page()
+    return pages.link_page()
 
 
 @routes.add(
@@ -170,7 +170,7 @@ async def log_out(call: Call) -> Response:
 @routes.add("GET /auth/logged-out", Terms({200: "text/html"}, needs=None, open_query=True))
 async def get_logged_out_page() -> Response:
     """The page that follows the provider's logout."""
-    return sign_in_pages.signed_out_page()
+    return pages.signed_out_page()
 
 
 @routes.add(

@@ -19,6 +19,7 @@ from l10n_runtime.row_sets import looked_up
 from l10n_runtime.rpc_server import query
 from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import optional, to_enum, to_forms, value_fields
+from l10n_workflow.files import File
 from l10n_workflow.judging import check_message, judge, rules_for, waiver_for
 from l10n_workflow.projects import Project, permitted_project
 from l10n_workflow.review.filters import files_in, filter_sql
@@ -72,7 +73,16 @@ def _list(request: pb.ListStringsRequest, locale: Locale, tx: Transaction) -> pb
     found = read_strings(tx, locale.identity_key, where, **parameters, **page_parameters(request.page))
     strings, next_cursor = cut_page(found, request.page, attrgetter("key_id"))
 
-    response, earlier = pb.ListStringsResponse(next_cursor=next_cursor), _earlier_sources(tx, strings)
+    response = views_of(tx, project, files, locale, strings)
+    if next_cursor:
+        response.next_cursor = next_cursor
+    return response
+
+
+def views_of(
+    tx: Transaction, project: Project, files: dict[str, File], locale: Locale, strings: list[String]
+) -> pb.ListStringsResponse:
+    response, earlier = pb.ListStringsResponse(), _earlier_sources(tx, strings)
     for string in strings:
         view = _view(response, string, project, locale)
         if string.key_id in earlier:
