@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from l10n_admin.data_folder import DataFolder
@@ -17,11 +18,19 @@ def secrets_folder() -> Path:
     return Path(os.environ.get("L10N_SECRETS_DIR") or DataFolder.from_environment().secrets)
 
 
+def read_password(name: str) -> str:
+    path = secrets_folder() / "passwords" / name
+    try:
+        return path.read_text()
+    except OSError as error:
+        detail = "'l10n-admin secrets create' makes the folder that L10N_SECRETS_DIR names."
+        raise AdminError(f"Cannot read {path}: {error.strerror}. {detail}") from None
+
+
 class Operator:
     def __init__(self, settings: ClientSettings) -> None:
         self.keyring = Keyring(settings.secrets_dir)
-        self.peers = Peers(settings.addresses)
-        self._addresses = settings.addresses
+        self.peers = Peers(settings.addresses, settings.tls_dir)
 
     @classmethod
     def of_folder(cls, folder: DataFolder) -> "Operator":
@@ -39,4 +48,5 @@ class Operator:
 
     def runtime_of(self, service: str) -> Client:
         """For the RPCs of the package l10n.runtime, which every service serves."""
-        return Peers({"runtime": self._addresses[service]}).with_token(self.client().token, BULK_SECONDS)
+        client = self.client()
+        return replace(client, channels={"runtime": client.channels[service]})

@@ -30,7 +30,7 @@ class DataFolder:
 
     @property
     def anchors(self) -> Path:
-        return self.path / "anchors"
+        return Path(os.environ.get("L10N_AUDIT_ANCHORS_DIR") or self.path / "anchors")
 
     @property
     def addresses_file(self) -> Path:

@@ -1,10 +1,13 @@
 import sys
 
 import typer
+from pydantic import ValidationError
+from pydantic_settings import SettingsError
 
 from l10n_admin.commands import audit, keys, migrate, sign_in_link, tenant, tenant_ai, up
 from l10n_admin.errors import AdminError
 from l10n_runtime.errors import DomainError
+from l10n_runtime.startup import explain
 
 app = typer.Typer(
     help="Run and administer L10n.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
@@ -22,7 +25,9 @@ app.add_typer(keys.app, name="keys")
 def main() -> None:
     try:
         app(prog_name="l10n-admin")
-    except AdminError as error:
+    except (AdminError, SettingsError) as error:
         sys.exit(f"l10n-admin: {error}")
+    except ValidationError as error:
+        sys.exit(f"l10n-admin: {explain(error)}")
     except DomainError as error:
         sys.exit(f"l10n-admin: {error.detail} ({error.code})")

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from threading import Lock, Semaphore
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import UUID
-from weakref import WeakValueDictionary
 
 import orjson
 import psycopg
@@ -14,9 +12,15 @@ from psycopg.rows import class_row
 from psycopg.types.json import set_json_dumps, set_json_loads
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from l10n_runtime.fair_share import FairShare
+
 Row = TypeVar("Row")
 Parameters = Sequence[object] | Mapping[str, object]
 Connection = psycopg.Connection[tuple[Any, ...]]
+
+_BRIEF_SECONDS = 0.5
+# A server that vanishes, as in a failover, is noticed in seconds instead of hours.
+_KEEPALIVES = {"keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 15_000}
 
 
 def service_role(database: str, service: str) -> str:
@@ -87,34 +91,42 @@ class Session:
 
 class Database:
     def __init__(self, url: str, connections: int) -> None:
+        self._is_down = False
+        database = self
+
+        class WatchedConnection(Connection):
+            @classmethod
+            def connect(cls, *arguments: Any, **options: Any) -> Self:
+                try:
+                    connection = super().connect(*arguments, **options)
+                except psycopg.OperationalError:
+                    database._is_down = True
+                    raise
+                database._is_down = False
+                return connection
+
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             url,
-            kwargs={"autocommit": True, "connect_timeout": 3},
+            connection_class=WatchedConnection,
+            kwargs={"autocommit": True, "connect_timeout": 3, **_KEEPALIVES},
             configure=_configure,
             min_size=1,
             max_size=connections,
             timeout=5,
             max_idle=30,
             # Give up early and let the next request try, instead of backing off for minutes after an outage.
-            reconnect_timeout=1,
+            reconnect_timeout=0.2,
             open=True,
         )
-        self._share_size = max(1, connections * 3 // 4)
-        self._shares: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
-        self._shares_lock = Lock()
+        self._shares = FairShare(connections)
 
     @contextmanager
     def fair_share(self, tenant_id: str, seconds: float) -> Iterator[None]:
-        """Leaves some connections to the others, however many of a tenant's requests wait behind its own import."""
-        with self._shares_lock:
-            if (share := self._shares.get(tenant_id)) is None:
-                share = self._shares[tenant_id] = Semaphore(self._share_size)
-        if not share.acquire(timeout=max(0, seconds)):
-            raise PoolTimeout("The tenant is using its whole share of the connections")
+        self._shares.take(tenant_id, seconds)
         try:
             yield
         finally:
-            share.release()
+            self._shares.give_back(tenant_id)
 
     @contextmanager
     def session(self, tenant_id: str, *, seconds: float = 30, snapshot: bool = False) -> Iterator[Session]:
@@ -141,7 +153,7 @@ class Database:
     def _begin(self, statement: str) -> Connection:
         # After PostgreSQL restarts, every pooled connection is dead, and shows it only when used.
         while True:
-            connection = self._pool.getconn()
+            connection = self._connection()
             try:
                 connection.execute(statement.encode(), prepare=False)
             except psycopg.OperationalError:
@@ -151,6 +163,15 @@ class Database:
                     raise
             else:
                 return connection
+
+    def _connection(self) -> Connection:
+        """Waits long for a busy pool, but only briefly for a server that refuses connections."""
+        try:
+            return self._pool.getconn(_BRIEF_SECONDS)
+        except PoolTimeout:
+            if self._is_down:
+                raise
+        return self._pool.getconn()
 
     def tenants_from(self, lookup: str) -> list[str]:
         """The tenants that have background work, according to a function made by `schema.lookup_function`."""

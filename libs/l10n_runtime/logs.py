@@ -9,6 +9,8 @@ from datetime import UTC, datetime
 
 import orjson
 
+from l10n_runtime import tracing
+
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 _logger = logging.getLogger("l10n")
 
@@ -27,6 +29,8 @@ class _JsonFormatter(logging.Formatter):
             "request_id": request_id.get(),
             **getattr(record, "fields", {}),
         }
+        if span := tracing.parent.get():
+            line["trace_id"] = span.split("-")[1]
         if record.exc_info and (error := record.exc_info[1]):
             # An exception's message may quote a user's text, so only its type and place are logged.
             line["error"] = type(error).__qualname__

@@ -52,6 +52,10 @@ def _provision(connection: psycopg.Connection, schema: str, role: str, password:
         ALTER ROLE {role} SET enable_seqscan = off;
         -- A bitmap scan loses the order of the index, so each page of a list would sort all that follows it.
         ALTER ROLE {role} SET enable_bitmapscan = off;
+        -- The locks of a replica that vanishes are freed within a minute.
+        ALTER ROLE {role} SET tcp_keepalives_idle = 20;
+        ALTER ROLE {role} SET tcp_keepalives_interval = 10;
+        ALTER ROLE {role} SET tcp_keepalives_count = 3;
         ALTER ROLE {role} SET timezone = 'UTC';
         CREATE SCHEMA IF NOT EXISTS {schema} AUTHORIZATION {owner};
         SET LOCAL ROLE {owner};

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import grpc
@@ -11,6 +13,7 @@ from google.protobuf import message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
+from l10n_runtime import tls, tracing
 from l10n_runtime.errors import decode_error
 
 CALLER_METADATA = "l10n-caller-bin"
@@ -29,10 +32,18 @@ SIZE_OPTIONS = [
 CHANNEL_OPTIONS = [
     *SIZE_OPTIONS,
     ("grpc.enable_http_proxy", 0),
-    ("grpc.enable_retries", 0),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
+    # A frozen or vanished replica is given up within seconds. gRPC answers pings itself, however busy Python is.
+    ("grpc.min_reconnect_backoff_ms", 3000),
+    ("grpc.keepalive_time_ms", 2000),
+    ("grpc.keepalive_timeout_ms", 3000),
+    ("grpc.http2.max_pings_without_data", 0),
 ]
+_SINGLE_OPTIONS = [("grpc.enable_retries", 0)]
+# With no retry policy, gRPC sends again only a call that no replica has seen.
+_BALANCED_OPTIONS = [("grpc.lb_policy_name", "round_robin"), ("grpc.dns_min_time_between_resolutions_ms", 1000)]
+SERVER_OPTIONS = [*SIZE_OPTIONS, ("grpc.so_reuseport", 0), ("grpc.http2.min_ping_interval_without_data_ms", 500)]
 
 Metadata = tuple[tuple[str, str | bytes], ...]
 
@@ -71,6 +82,15 @@ class Method:
         return request.SerializeToString()
 
 
+def open_channel(api: ModuleType, service: str, address: str, tls_dir: Path | None) -> Any:
+    """`api` is `grpc` or `grpc.aio`. Calls take turns over the replicas of a `dns:` or `ipv4:` address."""
+    options = [*CHANNEL_OPTIONS, *(_BALANCED_OPTIONS if address.startswith(("dns:", "ipv4:")) else _SINGLE_OPTIONS)]
+    if tls_dir is None:
+        return api.insecure_channel(address, options)
+    name = ("grpc.ssl_target_name_override", tls.host_name(service))
+    return api.secure_channel(address, tls.client_credentials(tls_dir), [*options, name])
+
+
 def method_answering(response_type: type[Message]) -> Method:
     return _method_answering(response_type.DESCRIPTOR)
 
@@ -83,6 +103,8 @@ def _method_answering(descriptor: Any) -> Method:
 
 def call_metadata(token: bytes, request_id: str, idempotency: bytes = b"") -> Metadata:
     metadata: Metadata = ((CALLER_METADATA, token), (REQUEST_ID_METADATA, request_id))
+    if span := tracing.parent.get():
+        metadata += ((tracing.HEADER, span),)
     return (*metadata, (IDEMPOTENCY_METADATA, idempotency)) if idempotency else metadata
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
 from l10n_runtime import logs
-from l10n_runtime.rpc import CHANNEL_OPTIONS, QUICK_SECONDS, call_metadata, errors_of, method_answering
+from l10n_runtime.rpc import QUICK_SECONDS, call_metadata, errors_of, method_answering, open_channel
 
 if TYPE_CHECKING:
     from l10n_runtime.transaction import Call
@@ -45,8 +46,8 @@ class Client:
 
 
 class Peers:
-    def __init__(self, addresses: Mapping[str, str]) -> None:
-        self._channels = {name: grpc.insecure_channel(address, CHANNEL_OPTIONS) for name, address in addresses.items()}
+    def __init__(self, addresses: Mapping[str, str], tls_dir: Path | None = None) -> None:
+        self._channels = {name: open_channel(grpc, name, address, tls_dir) for name, address in addresses.items()}
 
     def with_token(self, token: bytes, seconds: float = QUICK_SECONDS) -> Client:
         return Client(self._channels, token, seconds)

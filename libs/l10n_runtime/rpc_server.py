@@ -17,7 +17,7 @@ import psycopg
 from google.protobuf.message import Message
 
 from l10n_language.errors import LanguageError
-from l10n_runtime import logs
+from l10n_runtime import logs, tracing
 from l10n_runtime.caller import Caller, CallerKind, TokenVerifier
 from l10n_runtime.database import Database
 from l10n_runtime.errors import (
@@ -29,6 +29,7 @@ from l10n_runtime.errors import (
     internal_error,
     unavailable,
 )
+from l10n_runtime.metrics import Metric
 from l10n_runtime.rpc import BULK_SECONDS, CALLER_METADATA, IDEMPOTENCY_METADATA, REQUEST_ID_METADATA, Method
 from l10n_runtime.transaction import Call, Transaction
 
@@ -36,6 +37,10 @@ Self = TypeVar("Self")
 Request = TypeVar("Request")
 Response = TypeVar("Response", bound=Message)
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CALLS = Metric(
+    "Histogram", "l10n_rpc_seconds", "RPCs served. The outcome is ok or an error's code.", "method", "outcome"
+)
 
 
 class Handler(Protocol):
@@ -125,7 +130,8 @@ class Dispatcher:
         began = time.monotonic()
         metadata: dict[str, Any] = dict(context.invocation_metadata())
         logs.request_id.set(metadata.get(REQUEST_ID_METADATA, ""))
-        call, outcome = None, "ok"
+        span = tracing.begin(method.path[1:], metadata.get(tracing.HEADER, ""))
+        call, outcome, failed = None, "ok", False
         try:
             token = metadata.get(CALLER_METADATA, b"")
             caller = self._verifier.verify(token)
@@ -137,15 +143,20 @@ class Dispatcher:
             yield call
         except Exception as failure:
             error = _as_domain_error(failure)
-            outcome = error.code
+            outcome, failed = error.code, error.status >= 500
             context.set_trailing_metadata(((STATUS_TRAILER, encode_error(error)),))
             context.abort(error.grpc_code, error.code)
         finally:
+            seconds = time.monotonic() - began
+            _CALLS.record(seconds, method.path, outcome)
             logs.log(
                 "rpc",
                 method=method.path,
                 outcome=outcome,
                 tenant_id=call and call.caller.tenant_id,
                 statements=call and call.statements,
-                ms=round((time.monotonic() - began) * 1000, 1),
+                ms=round(seconds * 1000, 1),
             )
+            if span:
+                facts = {"l10n.outcome": outcome, "l10n.tenant_id": call.caller.tenant_id if call else ""}
+                tracing.end(span, facts | {"rpc.system": "grpc"}, failed=failed)

@@ -28,7 +28,7 @@ def tenant_table(name: str, columns: str, *, allow: str = "SELECT, INSERT, UPDAT
 
 
 def lookup_function(signature: str, *, returns: str, table: str, query: str) -> None:
-    """A function that reads `table` across tenants, to find which tenant to act in. It returns only ids."""
+    """A function that reads `table` across tenants, to find which tenant to act in. It returns only ids or counts."""
     sql(f"""
         DROP POLICY IF EXISTS owner_lookup ON {table};
         CREATE POLICY owner_lookup ON {table} FOR SELECT TO CURRENT_USER USING (true);
@@ -77,6 +77,8 @@ def runtime_tables() -> None:
         id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
         topic text NOT NULL,
         payload bytea NOT NULL,
+        traceparent text NOT NULL DEFAULT '',
+        written_at timestamptz NOT NULL DEFAULT now(),
         sent_at timestamptz NOT NULL DEFAULT '-infinity',
         due_at timestamptz NOT NULL DEFAULT '-infinity',
         attempts integer NOT NULL DEFAULT 0
@@ -90,10 +92,48 @@ def runtime_tables() -> None:
         table="outbox",
         query="SELECT DISTINCT tenant_id FROM outbox WHERE due_at <= now()",
     )
+    lookup_function(
+        "outbox_backlog()",
+        returns="TABLE (events bigint, seconds float8)",
+        table="outbox",
+        query="SELECT count(*), coalesce(date_part('epoch', now() - min(written_at)), 0) FROM outbox",
+    )
     tenant_table(
         "inbox",
-        "event_id uuid NOT NULL, received_at timestamptz NOT NULL DEFAULT now(), PRIMARY KEY (event_id, tenant_id)",
+        """
+        event_id uuid NOT NULL,
+        topic text NOT NULL,
+        producer text NOT NULL,
+        received_at timestamptz NOT NULL DEFAULT now(),
+        PRIMARY KEY (event_id, tenant_id)
+        """,
+        allow=every_right,
+    )
+    lookup_function(
+        "tenants_with_old_inbox()",
+        returns="SETOF uuid",
+        table="inbox",
+        query="SELECT DISTINCT tenant_id FROM inbox WHERE received_at < now() - interval '7 days'",
+    )
+    tenant_table(
+        "parked_events",
+        """
+        event_id uuid NOT NULL,
+        topic text NOT NULL,
+        payload bytea NOT NULL,
+        parked_at timestamptz NOT NULL DEFAULT now(),
+        PRIMARY KEY (event_id, tenant_id)
+        """,
         allow="SELECT, INSERT, DELETE",
+    )
+    lookup_function(
+        "tenants_with_parked_events()",
+        returns="SETOF uuid",
+        table="parked_events",
+        query="SELECT DISTINCT tenant_id FROM parked_events",
+    )
+    lookup_function(
+        "parked_event_count()", returns="bigint", table="parked_events", query="SELECT count(*) FROM parked_events"
     )
     tenant_table("data_keys", "master_key_id text NOT NULL, wrapped bytea NOT NULL, PRIMARY KEY (tenant_id)")
     lookup_function(

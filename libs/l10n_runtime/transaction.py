@@ -11,7 +11,7 @@ import orjson
 from google.protobuf.message import Message
 
 from l10n_proto.runtime.v1.events_pb2 import AuditBatch, AuditEntry
-from l10n_runtime import logs
+from l10n_runtime import logs, tracing
 from l10n_runtime.caller import Caller
 from l10n_runtime.database import Connection, Database, Session
 from l10n_runtime.idempotency import Idempotency
@@ -57,7 +57,8 @@ class Transaction(Session):
         if self._events:
             topics, payloads = map(list, zip(*self._events, strict=True))
             self.execute(
-                "INSERT INTO outbox (topic, payload) SELECT * FROM unnest(%s::text[], %b::bytea[])", [topics, payloads]
+                "INSERT INTO outbox (traceparent, topic, payload) SELECT %s, * FROM unnest(%s::text[], %b::bytea[])",
+                [tracing.parent.get(), topics, payloads],
             )
         return bool(self._events)
 

@@ -8,6 +8,7 @@ from l10n_admin.commands.tenant import create_tenant, exports
 from l10n_admin.connection import Operator
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.stack.launch import launch
+from l10n_admin.stack.processes import run_apart
 from l10n_admin.stack.supervisor import StopRequested, Supervisor
 from l10n_proto.identity.v1.sessions_pb2 import CreateSignInLinkRequest, CreateSignInLinkResponse
 from l10n_runtime.errors import DomainError
@@ -22,13 +23,14 @@ def up(
         typer.Option(envvar="L10N_POSTGRES_URL", help="Use this database, through a user who may create roles."),
     ] = None,
     nats_url: Annotated[str | None, typer.Option(envvar="L10N_NATS_URL", help="Use this NATS, with JetStream.")] = None,
+    replicas: Annotated[int, typer.Option(min=1, max=8, help="How many of each service to run.")] = 1,
 ) -> None:
     """Run everything on loopback until Ctrl-C or SIGTERM. Data is kept in L10N_DATA_DIR (default: ./.l10n)."""
     os.umask(0o077)
     folder = DataFolder.from_environment()
     with folder.claimed(), suppress(StopRequested), Supervisor(folder) as supervisor:
-        launch(supervisor, folder, port, postgres_url, nats_url)
-        _greet(folder, f"http://127.0.0.1:{port}")
+        launch(supervisor, folder, port, replicas, postgres_url, nats_url)
+        run_apart(lambda: _greet(folder, f"http://127.0.0.1:{port}"))
         supervisor.watch()
 
 

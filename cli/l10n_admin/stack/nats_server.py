@@ -10,8 +10,9 @@ import nats.errors
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.errors import AdminError
 from l10n_admin.stack.ports import HOST
+from l10n_admin.stack.processes import Program
 from l10n_admin.stack.programs import find_program
-from l10n_admin.stack.supervisor import Program, Supervisor
+from l10n_admin.stack.supervisor import Supervisor
 from l10n_runtime.keyring import write_secret
 
 

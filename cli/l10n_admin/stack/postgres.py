@@ -12,19 +12,22 @@ import psycopg
 
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.stack.ports import HOST
+from l10n_admin.stack.processes import Program
 from l10n_admin.stack.programs import find_program, library_environment
-from l10n_admin.stack.supervisor import Program, Supervisor
+from l10n_admin.stack.supervisor import Supervisor
 
 _DATABASE = "l10n"
 _SETTINGS = {
     "unix_socket_directories": "",
-    "max_connections": "250",
     "work_mem": "16MB",
+    # Errors, their details and their statements can quote users' text. The services log each one's code instead.
+    "log_min_messages": "log",
+    "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
 }
 
 
-def start_postgres(supervisor: Supervisor, folder: DataFolder, port: int) -> str:
+def start_postgres(supervisor: Supervisor, folder: DataFolder, port: int, replicas: int = 1) -> str:
     """Returns the superuser's URL."""
     home, password = folder.path / "postgres", folder.password("database-admin")
     home.mkdir(mode=0o700, exist_ok=True)
@@ -45,6 +48,7 @@ def start_postgres(supervisor: Supervisor, folder: DataFolder, port: int) -> str
 
     command = [str(postgres), "-D", f"{seen_home}/data", "-h", HOST, "-p", str(port)]
     command += [f"--{name}={value}" for name, value in _SETTINGS.items()]
+    command.append(f"--max_connections={100 + 150 * replicas}")
     supervisor.start([Program("postgres", command, library_environment(), signal.SIGINT, options)])
     server = f"postgresql://postgres:{password}@{HOST}:{port}"
     supervisor.wait_until(lambda: _ensure_database(server), "PostgreSQL")

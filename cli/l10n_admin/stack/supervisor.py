@@ -1,39 +1,27 @@
 """Starts processes, starts them again when they die, and stops them all in the reverse order."""
 
-import ctypes
 import json
 import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.errors import AdminError
+from l10n_admin.stack.processes import Program, start
 from l10n_runtime.keyring import write_secret
 
 _START_SECONDS = 120
 _STOP_SECONDS = 20
 _MAX_LOG_BYTES = 50 << 20
-_PR_SET_PDEATHSIG = 1
 
 
 class StopRequested(Exception):  # noqa: N818
     pass
-
-
-@dataclass(frozen=True, slots=True)
-class Program:
-    name: str
-    command: Sequence[str | Path]
-    environment: Mapping[str, str] = field(default_factory=dict)
-    stop_signal: signal.Signals = signal.SIGTERM
-    popen_options: Mapping[str, Any] = field(default_factory=dict)
 
 
 class _Child:
@@ -44,22 +32,9 @@ class _Child:
 
     def start(self) -> None:
         with self.log_file.open("ab") as log:
-            self.process = subprocess.Popen(
-                self.program.command,
-                env=os.environ | self.program.environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                # Its own session keeps Ctrl-C from it, so that the supervisor decides the order of stopping.
-                start_new_session=True,
-                preexec_fn=self._stop_with_parent if sys.platform == "linux" else None,  # noqa: PLW1509
-                **self.program.popen_options,
-            )
+            self.process = start(self.program, log)
         self.started_at = time.monotonic()
         self.restart_at: float | None = None
-
-    def _stop_with_parent(self) -> None:
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, self.program.stop_signal)
 
     def failure(self) -> AdminError:
         tail = "\n".join(self.log_file.read_text(errors="replace").splitlines()[-15:])

@@ -30,14 +30,26 @@ class Bus:
     def subject(self, kind: str, name: str) -> str:
         return f"{self.stream}.{kind}.{name}"
 
-    async def connect(self) -> None:
-        """Returns once connected, however long that takes. The client then reconnects by itself."""
+    async def run(self) -> None:
+        """Connects, however long that takes, and reconnects. Returns only if the client has given up for good."""
+        closed = asyncio.Event()
 
         async def report(error: Exception) -> None:
             logs.log("nats_error", error=type(error).__qualname__)
 
-        await self.client.connect(self._url, error_cb=report, max_reconnect_attempts=-1, reconnect_time_wait=1)
+        async def on_close() -> None:
+            closed.set()
+
+        await self.client.connect(
+            self._url,
+            error_cb=report,
+            closed_cb=on_close,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=1,
+            ping_interval=10,
+        )
         self.connected.set()
+        await closed.wait()
 
     async def serve(self, kind: str, name: str, callback: Callable[[Msg], Awaitable[None]]) -> None:
         """One replica of the service gets each message."""
@@ -69,11 +81,20 @@ class Bus:
         while time.monotonic() < give_up_at:
             try:
                 if self.client.is_connected:
-                    reply = await self.client.request(self.subject("flush", producer), request, FLUSH_SECONDS)
-                    return reply.data == FLUSHED
+                    return await self._ask(self.subject("flush", producer), request) == FLUSHED
             except nats.errors.NoRespondersError:
                 pass
             except nats.errors.Error:
                 return False
             await asyncio.sleep(0.05)
         return False
+
+    async def _ask(self, subject: str, request: bytes) -> bytes:
+        """A backlog may take long to flush, but silence ends the wait: an empty request is answered at once."""
+        reply = asyncio.create_task(self.client.request(subject, request, FLUSH_SECONDS))
+        try:
+            while not (await asyncio.wait([reply], timeout=0.5))[0]:
+                await self.client.request(subject, b"", _RESTART_SECONDS)
+            return reply.result().data
+        finally:
+            reply.cancel()

@@ -4,12 +4,14 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import psycopg
 from nats.aio.msg import Msg
 from nats.js.api import ConsumerConfig
 
 from l10n_proto.runtime.v1.events_pb2 import Confirmation, Delivery, Event
-from l10n_runtime import logs
+from l10n_runtime import logs, tracing
 from l10n_runtime.database import Database, Session
+from l10n_runtime.events import inbox
 from l10n_runtime.events.bus import Bus
 
 
@@ -57,11 +59,47 @@ class Consumer:
         await message.ack()
 
     def _commit(self, delivery: Delivery, database: Database) -> None:
-        with database.session(delivery.tenant_id) as session:
-            noted = session.execute(
-                "INSERT INTO inbox (event_id) SELECT unnest(%s::uuid[]) ON CONFLICT DO NOTHING RETURNING event_id",
-                [[event.id for event in delivery.events]],
-            )
-            unseen = {event_id for (event_id,) in noted}
-            if unseen:
-                self.apply(session, [event for event in delivery.events if event.id in unseen])
+        spans = [
+            tracing.begin(f"process {self.topic}", e.traceparent, "CONSUMER") for e in delivery.events if e.traceparent
+        ]
+        applied = False
+        try:
+            applied = self._apply_or_park(delivery, delivery.events, database)
+        finally:
+            for span in filter(None, spans):
+                tracing.end(span, {"messaging.system": "nats"}, failed=not applied)
+
+    def _apply_or_park(self, delivery: Delivery, events: Sequence[Event], database: Database) -> bool:
+        """An event that fails by itself is set aside, so that it holds up neither the others nor the tenant's reads."""
+        try:
+            with database.session(delivery.tenant_id) as session:
+                if unseen := inbox.note_unseen(session, self.topic, delivery.producer, events):
+                    self.apply(session, unseen)
+        except Exception as error:
+            if _may_pass(error):
+                raise
+            if len(events) > 1:
+                return all([self._apply_or_park(delivery, [event], database) for event in events])  # noqa: C419
+            logs.log_failure("event_parked", error, topic=self.topic, tenant_id=delivery.tenant_id, id=events[0].id)
+            with database.session(delivery.tenant_id) as session:
+                inbox.park(session, self.topic, inbox.note_unseen(session, self.topic, delivery.producer, events))
+            return False
+        return True
+
+    def retry_parked(self, database: Database) -> None:
+        """They go through once the cause is mended, as by an upgrade."""
+        for tenant_id in database.tenants_from("tenants_with_parked_events"):
+            with database.session(tenant_id) as session:
+                event_ids = inbox.parked_ids(session, self.topic)
+            for event_id in event_ids:
+                with (
+                    logs.failure_logged("event_still_parked", topic=self.topic, tenant_id=tenant_id, id=event_id),
+                    database.session(tenant_id) as session,
+                ):
+                    if event := inbox.unpark(session, event_id):
+                        self.apply(session, [event])
+
+
+def _may_pass(error: Exception) -> bool:
+    """An outage, a deadlock or a timeout. Class 54 is a value past one of PostgreSQL's limits."""
+    return isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith("54")

@@ -69,19 +69,19 @@ class Relay:
         by_topic = defaultdict(list)
         with self._database.session(tenant_id) as session:
             session.execute("SET LOCAL synchronous_commit = off")  # Losing this only means sending twice.
-            for event_id, topic, payload in session.execute(
+            for event_id, topic, payload, traceparent in session.execute(
                 f"""
                 WITH claimed AS (
                     UPDATE outbox SET sent_at = now(), attempts = attempts + 1,
                                       due_at = now() + interval '4 seconds' * 2 ^ least(attempts, 4)
                     WHERE id = ANY (ARRAY(
                         SELECT id FROM outbox WHERE {due} ORDER BY position LIMIT {_ROWS} FOR UPDATE SKIP LOCKED))
-                    RETURNING position, id, topic, payload)
-                SELECT id, topic, payload FROM claimed ORDER BY position
+                    RETURNING position, id, topic, payload, traceparent)
+                SELECT id, topic, payload, traceparent FROM claimed ORDER BY position
                 """,
                 {"topic": awaited_topic},
             ):
-                by_topic[topic].append(Event(id=event_id, payload=payload))
+                by_topic[topic].append(Event(id=event_id, payload=payload, traceparent=traceparent))
         return by_topic
 
     async def _on_confirmation(self, message: Msg) -> None:
@@ -93,6 +93,9 @@ class Relay:
             session.execute("DELETE FROM outbox WHERE id = ANY (%s::uuid[])", [list(confirmation.event_ids)])
 
     async def _on_flush(self, message: Msg) -> None:
+        if not message.data:  # Only asks whether anyone is there.
+            await message.respond(b"")
+            return
         # In a task of its own, so that one tenant's backlog does not hold up another's read.
         task = asyncio.create_task(self._answer_flush(message))
         self._flushes.add(task)

@@ -1,7 +1,7 @@
 """Calls from the gateway to the services."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,15 +13,19 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from l10n_runtime import logs
 from l10n_runtime.caller import Caller, sign_token
 from l10n_runtime.keyring import Keyring
-from l10n_runtime.rpc import CHANNEL_OPTIONS, QUICK_SECONDS, call_metadata, errors_of, method_answering
+from l10n_runtime.rpc import QUICK_SECONDS, call_metadata, errors_of, method_answering, open_channel
+from l10n_runtime.settings import ClientSettings
 
 Response = TypeVar("Response", bound=Message)
 Requests = Message | Iterable[Message]
 
 
 class Backends:
-    def __init__(self, addresses: Mapping[str, str], keyring: Keyring) -> None:
-        self._channels = {name: grpc.aio.insecure_channel(at, CHANNEL_OPTIONS) for name, at in addresses.items()}
+    def __init__(self, settings: ClientSettings, keyring: Keyring) -> None:
+        self._channels = {
+            name: open_channel(grpc.aio, name, address, settings.tls_dir)
+            for name, address in settings.addresses.items()
+        }
         self._callable = cache(lambda method: method.bind(self._channels[method.service]))
         # The gateway's token in its own name, optionally for one tenant.
         self.own_token = ttl_cache(ttl=60)(

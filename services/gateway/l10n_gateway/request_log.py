@@ -8,10 +8,12 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from l10n_gateway.problems import problem_response
-from l10n_runtime import logs
+from l10n_runtime import logs, tracing
 from l10n_runtime.errors import internal_error
+from l10n_runtime.metrics import Metric
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+_REQUESTS = Metric("Histogram", "l10n_http_request_seconds", "HTTP requests.", "method", "route", "status")
 
 
 class RequestLog:
@@ -23,7 +25,9 @@ class RequestLog:
             await self._app(scope, receive, send)
             return
         began, status = time.monotonic(), 0
-        given = Headers(scope=scope).get("x-request-id", "")
+        request_headers = Headers(scope=scope)
+        span = tracing.begin("request", request_headers.get(tracing.HEADER, "")) if tracing.is_on() else None
+        given = request_headers.get("x-request-id", "")
         request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(16)
         logs.request_id.set(request_id)
 
@@ -46,5 +50,10 @@ class RequestLog:
         finally:
             # The route's pattern, as the path and the query hold what users typed.
             route = getattr(scope.get("route"), "path", None)
-            ms = round((time.monotonic() - began) * 1000, 1)
-            logs.log("request", method=scope["method"], route=route, status=status, ms=ms)
+            method, seconds = scope["method"], time.monotonic() - began
+            logs.log("request", method=method, route=route, status=status, ms=round(seconds * 1000, 1))
+            _REQUESTS.record(seconds, method, route or "", status)
+            if span:
+                span.update_name(f"{method} {route}" if route else method)
+                facts = {"http.request.method": method, "http.route": route or "", "http.response.status_code": status}
+                tracing.end(span, facts | {"l10n.request_id": request_id}, failed=status >= 500)

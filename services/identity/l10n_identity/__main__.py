@@ -4,7 +4,6 @@ from l10n_identity.authentication import AuthenticationService
 from l10n_identity.grants import GrantService
 from l10n_identity.members import MemberService
 from l10n_identity.names import NameService
-from l10n_identity.oidc import Provider
 from l10n_identity.service_accounts import ServiceAccountService
 from l10n_identity.sessions import SessionService, delete_expired_sessions
 from l10n_identity.settings import IdentitySettings
@@ -16,7 +15,11 @@ from l10n_runtime.service import Chore, Parts, Runtime, run_service
 
 def build(runtime: Runtime) -> Parts:
     settings = IdentitySettings()
-    provider = Provider(settings) if settings.oidc_issuer else None
+    provider = None
+    if settings.oidc_issuer:
+        from l10n_identity.oidc import Provider  # Here, as its libraries take 15 MiB.
+
+        provider = Provider(settings)
     return Parts(
         handlers=[
             AuthenticationService(runtime.keyring, settings.session_idle_time),

@@ -21,10 +21,11 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from l10n_identity.members import email_key
 from l10n_identity.people import Person
+from l10n_identity.refusals import invalid_logout_token, sign_in_failed
 from l10n_identity.settings import IdentitySettings
 from l10n_proto.identity.v1.sessions_pb2 import LoginState
 from l10n_runtime import logs
-from l10n_runtime.errors import InvalidError, UnauthenticatedError, UnavailableError
+from l10n_runtime.errors import UnavailableError
 from l10n_runtime.settings import is_protected
 
 # No "none", and no HMAC, whose key would be a secret that others may share.
@@ -96,12 +97,6 @@ class _Published:
     discovery: _Discovery
     keys: KeySet
     read_at: float
-
-
-def sign_in_failed(reason: str) -> UnauthenticatedError:
-    """The log has the reason. The reply is the same whatever went wrong."""
-    logs.log("sign_in_failed", reason=reason)
-    return UnauthenticatedError("unauthenticated", "The sign-in could not be verified. Start it again.")
 
 
 def _unavailable(reason: str) -> UnavailableError:
@@ -237,7 +232,3 @@ class Provider:
             return reply_type.model_validate_json(response.content)
         except ValueError:
             raise _unavailable(f"{response.url} did not answer as OpenID Connect over https requires") from None
-
-
-def invalid_logout_token() -> InvalidError:
-    return InvalidError("invalid_logout_token", "The logout token could not be verified.", field="logout_token")

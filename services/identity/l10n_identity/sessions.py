@@ -3,11 +3,12 @@
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from l10n_identity.authentication import SESSION_ENDED
-from l10n_identity.oidc import Provider, invalid_logout_token
 from l10n_identity.people import Person, member_for
 from l10n_identity.principals import Principal, tenant_suspended
+from l10n_identity.refusals import invalid_logout_token
 from l10n_identity.secret_values import hash_of, new_secret
 from l10n_proto.identity.v1 import sessions_pb2 as pb
 from l10n_runtime.caller import Caller, CallerKind
@@ -16,6 +17,9 @@ from l10n_runtime.errors import ForbiddenError, UnauthenticatedError, Unavailabl
 from l10n_runtime.ids import new_id
 from l10n_runtime.rpc_server import only_from
 from l10n_runtime.transaction import Call, Transaction
+
+if TYPE_CHECKING:
+    from l10n_identity.oidc import Provider
 
 _PERSON = "issuer, subject, verified_email_key, provider_session, provider_time"
 
@@ -115,7 +119,7 @@ def delete_expired_sessions(database: Database) -> None:
 class SessionService:
     proto = pb
 
-    def __init__(self, provider: Provider | None, public_url: str) -> None:
+    def __init__(self, provider: "Provider | None", public_url: str) -> None:
         self._provider, self._landing_url = provider, f"{public_url}/auth/logged-out"
 
     @only_from("gateway")

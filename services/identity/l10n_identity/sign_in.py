@@ -3,14 +3,15 @@
 import hmac
 import time
 from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
 
 from cryptography.exceptions import InvalidTag
 
 from l10n_identity.grants import add_grant
 from l10n_identity.members import add_member, email_key
-from l10n_identity.oidc import Provider, sign_in_failed
 from l10n_identity.people import Person
 from l10n_identity.principals import find_principal, lock_access, tenant_suspended
+from l10n_identity.refusals import sign_in_failed
 from l10n_identity.secret_values import hash_of, new_secret
 from l10n_identity.sessions import admit_person, lock_for_sign_in, start_session
 from l10n_identity.settings import IdentitySettings
@@ -21,6 +22,9 @@ from l10n_runtime.permissions import Grant
 from l10n_runtime.rpc_server import only_from, query
 from l10n_runtime.transaction import Call, Transaction
 
+if TYPE_CHECKING:
+    from l10n_identity.oidc import Provider
+
 _LOGIN_SECONDS = 600
 _LOGIN_LABEL = "login state"
 
@@ -28,7 +32,7 @@ _LOGIN_LABEL = "login state"
 class SignInService:
     proto = pb
 
-    def __init__(self, provider: Provider | None, vault: Vault, settings: IdentitySettings) -> None:
+    def __init__(self, provider: "Provider | None", vault: Vault, settings: IdentitySettings) -> None:
         self._provider, self._vault, self._settings = provider, vault, settings
 
     @only_from("gateway")

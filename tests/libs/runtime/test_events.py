@@ -1,5 +1,6 @@
 """Events through outages, on a stack of their own. The audit log is the consumer, as it shows what arrived."""
 
+import asyncio
 import json
 import os
 import re
@@ -21,7 +22,11 @@ from l10n_proto.audit.v1.log_pb2 import ListEventsRequest, ListEventsResponse, L
 from l10n_proto.audit.v1.log_pb2 import ListSigningKeysResponse as Keys
 from l10n_proto.runtime.v1.events_pb2 import AuditBatch, AuditEntry, Event
 from l10n_runtime.caller import Caller, sign_token
+from l10n_runtime.database import Database
 from l10n_runtime.errors import UnavailableError
+from l10n_runtime.events import inbox
+from l10n_runtime.events.bus import Bus
+from l10n_runtime.events.consumer import Consumer
 from l10n_runtime.rpc_client import Peers
 from l10n_runtime.settings import SERVICES
 from tests.support.api import ok, refusal
@@ -188,13 +193,60 @@ def test_a_read_leaves_alone_the_backlog_of_a_topic_whose_consumer_is_down(stack
     assert log.sql("SELECT DISTINCT topic, attempts FROM identity.outbox WHERE {mine}") == [("unread", 0)]
 
 
-def test_an_event_that_its_consumer_cannot_apply_is_kept_and_holds_up_no_other_tenant(stack, log):
-    with stack.new_tenant() as api:
-        stuck = AuditLog(stack, api)
-        api.events()
-        stuck.sql("INSERT INTO identity.outbox (tenant_id, topic, payload) VALUES (%s, 'audit', 'x')", [api.tenant_id])
-        wait_for(
-            lambda: [line for line in stack.logs("audit") if line.get("tenant_id") == api.tenant_id and "error" in line]
-        )
-        assert_logged_once_in_order(log, write_in_turn(log, 2))
-        assert outbox_rows(stuck) == 1
+def test_an_event_that_cannot_be_applied_is_set_aside_holds_up_nothing_and_goes_through_once_mended(stack, log):
+    log.sql("INSERT INTO identity.outbox (tenant_id, topic, payload) VALUES (%s, 'audit', 'x')", [log.tenant_id])
+    assert_logged_once_in_order(log, write_in_turn(log, 2))
+    assert log.sql("SELECT topic, payload FROM audit.parked_events WHERE {mine}") == [("audit", b"x")]
+
+    batch = AuditBatch(occurred_at=datetime.now(UTC), entries=[AuditEntry(action="mended", payload=b"{}")])
+    with closing(Database(stack.database_url("audit"), 1)) as database:
+        Consumer("audit", store_arrivals).retry_parked(database)
+        log.sql("UPDATE audit.parked_events SET payload = %s WHERE {mine}", [batch.SerializeToString()])
+        for _ in range(2):
+            Consumer("audit", store_arrivals).retry_parked(database)
+    assert (len(log.api.events("mended")), log.sql("SELECT FROM audit.parked_events WHERE {mine}")) == (1, [])
+
+
+def test_pruning_forgets_old_events_except_one_that_its_producer_still_holds(stack, log):
+    target = str(uuid.uuid4())
+    with killed(stack, "identity"):
+        log.record(1, target_id=target)
+        [row] = log.sql("SELECT tenant_id, id, topic, payload FROM identity.outbox ORDER BY position DESC LIMIT 1")
+    assert_logged_once_in_order(log, [target], write_in_turn(log, 1))
+    log.sql("UPDATE audit.inbox SET received_at = now() - interval '8 days' WHERE {mine}")
+    log.sql("INSERT INTO identity.outbox (tenant_id, id, topic, payload, due_at) VALUES (%s,%s,%s,%s,'infinity')", row)
+
+    async def prune():
+        bus = Bus(stack.nats_url(), "l10n")
+        await bus.client.connect(stack.nats_url())
+        with closing(Database(stack.database_url("audit"), 1)) as database:
+            await asyncio.to_thread(inbox.prune, database, bus)
+        await bus.client.close()
+
+    asyncio.run(prune())
+    assert log.sql("SELECT event_id FROM audit.inbox WHERE {mine}") == [(row[1],)]
+    assert_logged_once_in_order(log, [target])
+
+
+def test_a_frozen_nats_is_given_up_without_waiting_for_a_flush(stack, log):
+    log.api.events()
+    os.kill(stack.children()["nats"], signal.SIGSTOP)
+    try:
+        targets = write_in_turn(log, 1)
+        assert_reads_are_refused(log)
+    finally:
+        os.kill(stack.children()["nats"], signal.SIGCONT)
+    assert_logged_once_in_order(log, targets)
+
+
+def test_routes_that_need_a_dead_dependency_are_refused_and_the_others_go_on(stack, log):
+    project = log.api.new_project()
+    project.add_file({"a": "A"})
+    with killed(stack, "catalog"):
+        assert refusal(log.api.get(project.url)) == (503, "service_unavailable")
+        ok(log.api.translate(project.key_ids()["a"], "de", "B"))
+    with killed(stack, "postgres"):
+        wait_for(lambda: log.api.get(project.url).status_code == 503)
+        assert_reads_are_refused(log)
+        ok(log.api.get("/healthz"))
+    assert log.api.translation(project.key_ids()["a"], "de")["text"] == "B"

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cl10n/runtime/v1/events.proto\x12\x0fl10n.runtime.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"W\n\x08\x44\x65livery\x12\x10\n\x08producer\x18\x01 \x01(\t\x12\x11\n\ttenant_id\x18\x02 \x01(\t\x12&\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x16.l10n.runtime.v1.Event\"$\n\x05\x45vent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07payload\x18\x02 \x01(\x0c\"4\n\x0c\x43onfirmation\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x11\n\tevent_ids\x18\x02 \x03(\t\"0\n\x0c\x46lushRequest\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\r\n\x05topic\x18\x02 \x01(\t\"\xb3\x01\n\nAuditBatch\x12\x12\n\nactor_kind\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12/\n\x0boccurred_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x07\x65ntries\x18\x05 \x03(\x0b\x32\x1b.l10n.runtime.v1.AuditEntry\x12\x0c\n\x04part\x18\x06 \x01(\x05\"U\n\nAuditEntry\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x13\n\x0btarget_type\x18\x02 \x01(\t\x12\x11\n\ttarget_id\x18\x03 \x01(\t\x12\x0f\n\x07payload\x18\x04 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cl10n/runtime/v1/events.proto\x12\x0fl10n.runtime.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"W\n\x08\x44\x65livery\x12\x10\n\x08producer\x18\x01 \x01(\t\x12\x11\n\ttenant_id\x18\x02 \x01(\t\x12&\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x16.l10n.runtime.v1.Event\"9\n\x05\x45vent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07payload\x18\x02 \x01(\x0c\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\"4\n\x0c\x43onfirmation\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\x11\n\tevent_ids\x18\x02 \x03(\t\"0\n\x0c\x46lushRequest\x12\x11\n\ttenant_id\x18\x01 \x01(\t\x12\r\n\x05topic\x18\x02 \x01(\t\"\xb3\x01\n\nAuditBatch\x12\x12\n\nactor_kind\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12/\n\x0boccurred_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x07\x65ntries\x18\x05 \x03(\x0b\x32\x1b.l10n.runtime.v1.AuditEntry\x12\x0c\n\x04part\x18\x06 \x01(\x05\"U\n\nAuditEntry\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x13\n\x0btarget_type\x18\x02 \x01(\t\x12\x11\n\ttarget_id\x18\x03 \x01(\t\x12\x0f\n\x07payload\x18\x04 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,13 +35,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELIVERY']._serialized_start=82
   _globals['_DELIVERY']._serialized_end=169
   _globals['_EVENT']._serialized_start=171
-  _globals['_EVENT']._serialized_end=207
-  _globals['_CONFIRMATION']._serialized_start=209
-  _globals['_CONFIRMATION']._serialized_end=261
-  _globals['_FLUSHREQUEST']._serialized_start=263
-  _globals['_FLUSHREQUEST']._serialized_end=311
-  _globals['_AUDITBATCH']._serialized_start=314
-  _globals['_AUDITBATCH']._serialized_end=493
-  _globals['_AUDITENTRY']._serialized_start=495
-  _globals['_AUDITENTRY']._serialized_end=580
+  _globals['_EVENT']._serialized_end=228
+  _globals['_CONFIRMATION']._serialized_start=230
+  _globals['_CONFIRMATION']._serialized_end=282
+  _globals['_FLUSHREQUEST']._serialized_start=284
+  _globals['_FLUSHREQUEST']._serialized_end=332
+  _globals['_AUDITBATCH']._serialized_start=335
+  _globals['_AUDITBATCH']._serialized_end=514
+  _globals['_AUDITENTRY']._serialized_start=516
+  _globals['_AUDITENTRY']._serialized_end=601
 # @@protoc_insertion_point(module_scope)

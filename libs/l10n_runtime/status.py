@@ -1,0 +1,53 @@
+"""A service's own account of its health, for probes, metrics and `l10n-admin doctor`."""
+
+import psycopg
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from l10n_proto.runtime.v1 import status_pb2 as pb
+from l10n_runtime.database import Database
+from l10n_runtime.events.bus import Bus
+from l10n_runtime.metrics import Metric
+from l10n_runtime.rpc_server import only_from
+from l10n_runtime.transaction import Call
+
+_NATS = Metric("Gauge", "l10n_nats_connected", "1 while the service is connected to NATS.")
+_OUTBOX = Metric("Gauge", "l10n_outbox_events", "Events that their consumer has not confirmed yet.")
+_LAG = Metric("Gauge", "l10n_outbox_lag_seconds", "The age of the oldest unconfirmed event.")
+_PARKED = Metric("Gauge", "l10n_parked_events", "Events that were set aside because they could not be applied.")
+
+
+class Health(health_pb2_grpc.HealthServicer):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def is_ready(self) -> bool:
+        """Whether the database answers. NATS is left out, as writes go on without it."""
+        try:
+            with self._database.session(""):
+                return True
+        except psycopg.OperationalError:
+            return False
+
+    def Check(self, request: object, context: object) -> health_pb2.HealthCheckResponse:  # noqa: N802
+        return health_pb2.HealthCheckResponse(status="SERVING" if self.is_ready() else "NOT_SERVING")
+
+
+class StatusService:
+    proto = pb
+
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database, self._bus = database, bus
+
+    @only_from("operator")
+    def get_status(self, request: pb.GetStatusRequest, call: Call) -> pb.GetStatusResponse:
+        return self.measure()
+
+    def measure(self) -> pb.GetStatusResponse:
+        _NATS.record(connected := self._bus.client.is_connected)
+        with self._database.session("", seconds=5) as session:
+            [(events, lag, parked)] = session.execute("SELECT *, parked_event_count() FROM outbox_backlog()")
+        for gauge, value in (_OUTBOX, events), (_LAG, lag), (_PARKED, parked):
+            gauge.record(value)
+        return pb.GetStatusResponse(
+            nats_connected=connected, outbox_events=events, outbox_lag_seconds=lag, parked_events=parked
+        )
