@@ -13,7 +13,7 @@ help: ## List these commands
 run: .venv/run-ready servers ## Start everything on loopback (ARGS="--port 9000")
 	@exec $(BIN)/l10n-admin up $(ARGS)
 
-test: .venv/dev-ready servers ## Run the tests on real PostgreSQL and NATS (ARGS="-k export")
+test: .venv/dev-ready .venv/generator-ready servers ## Run the tests on real PostgreSQL and NATS (ARGS="-k export")
 	@scripts/install-oidc-provider.sh
 	@scripts/install-oracles.sh
 	@scripts/install-browser.sh
@@ -39,6 +39,7 @@ proto: .venv/dev-ready ## Generate libs/l10n_proto from proto/
 lock: $(BIN)/uv ## Bring the lock files in line with pyproject.toml
 	$(COMPILE) pyproject.toml --output-file requirements.lock
 	$(COMPILE) pyproject.toml --group dev --constraint requirements.lock --output-file requirements-dev.lock
+	$(COMPILE) --group generator --output-file tests/conformance/generator.lock
 
 bench: .venv/dev-ready servers ## Time the product (ARGS="--help")
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -55,4 +56,8 @@ $(BIN)/uv:
 	@echo "Installing the Python packages of $(filter %.lock,$^) into .venv"
 	@$(BIN)/uv pip install --quiet --python $(BIN)/python --require-hashes --requirement $(filter %.lock,$^)
 	@$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --editable .
+	@touch $@
+
+.venv/generator-ready: tests/conformance/generator.lock | $(BIN)/uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python --target .venv/generator --require-hashes --requirement $<
 	@touch $@

@@ -1,17 +1,14 @@
 """Calls every route as every kind of caller, and compares with permission_table.py."""
 
-import json
-import re
-
 import pytest
 
 from l10n_gateway.routes import ROUTES
 from tests.security import permission_table as table
 from tests.security.permission_table import AUTHENTICATED, PUBLIC, ROWS, SESSION
+from tests.security.row_requests import NAME, ids_in, send_row
 from tests.security.world import World
 from tests.support.api import Api, ok
 
-NAME = re.compile(r"\{(\w+)(?::\w+)?\}")
 TENANT_TEMPLATES = ["org_admin", "org_auditor", "org_billing", "member_manager"]
 PROJECT_TEMPLATES = ["project_manager", "viewer", "translator", "reviewer", "approver", "ci"]
 PROJECT_TEMPLATES += ["push", "build", "publisher", "runner", "terminologist"]
@@ -23,24 +20,8 @@ def each(rows):
     return pytest.mark.parametrize("row", rows, ids=lambda row: row.route)
 
 
-def names_in(row):
-    return NAME.findall(json.dumps([row.route, row.query, row.json]))
-
-
-def ids_in(row):
-    return [name for name in names_in(row) if name.endswith("_id")]
-
-
 def send(client, row, world, **swapped):
-    def fill(text):
-        return NAME.sub(lambda name: str(swapped.get(name[1]) or getattr(world, name[1])), text)
-
-    route, query, body = json.loads(fill(json.dumps([row.route, row.query, row.json])))
-    headers = ({"Content-Type": "application/octet-stream"} if row.content else {}) | row.headers
-    response = client.request(*route.split(), params=query, json=body, content=row.content, headers=headers)
-    if route.startswith("DELETE") and response.is_success and row.route.endswith("}") and (ids := ids_in(row)):
-        vars(world).pop(ids[-1])
-    return response.status_code
+    return send_row(client, row, world, **swapped).status_code
 
 
 @pytest.fixture(scope="module")

@@ -25,6 +25,7 @@ MAX_ANONYMOUS_BYTES = 1 << 20
 MAX_UPLOAD_BYTES = 50 << 20
 MAX_IDEMPOTENCY_KEY = 200
 FILE_MEDIA_TYPES = ("application/octet-stream", "application/json")
+FORM_MEDIA_TYPE = "application/x-www-form-urlencoded"
 Response = TypeVar("Response", bound=Message)
 Result = TypeVar("Result")
 
@@ -119,7 +120,7 @@ class Call(Request):
     async def read_form(self) -> Mapping[str, str]:
         """The fields of a URL-encoded body, for a route that needs no credential."""
         await self._read(MAX_ANONYMOUS_BYTES, "payload_too_large")
-        self._require_media_type({"application/x-www-form-urlencoded"})
+        self._require_media_type({FORM_MEDIA_TYPE})
         return QueryParams(self._body)
 
     async def read_signed(self) -> bytes:

@@ -31,6 +31,8 @@ class Terms:
     keyed: Keyed = Keyed.NEVER
     # The media types of a body that the route reads itself.
     accepts: Sequence[str] = ()
+    # The required fields of a URL-encoded body that the route reads itself.
+    form: Sequence[str] = ()
     # The response headers of a success, with their meaning.
     headers: Mapping[str, str] = field(default_factory=dict)
     # Unknown query parameters are ignored, where a standard lets the sender add its own.

@@ -96,7 +96,10 @@ Name = Annotated[str, Field(max_length=200)]
 # The services judge a tag, so that its refusal has a `locale_` code and comes in its turn.
 LocaleTag = Annotated[str, Field(min_length=1, max_length=255)]
 LocaleQuery = Annotated[str, Query(min_length=1, max_length=255, description="A BCP 47 tag.")]
-LOCALE_REFUSALS = "a locale_ code"
+LOCALE_REFUSALS = (
+    "locale_ill_formed, locale_invalid_subtag, locale_deprecated_no_replacement, locale_not_translatable, "
+    "locale_script_required, locale_too_long"
+)
 LANGUAGE_CORE = "language_core_unavailable"
 LOCALE_ERRORS = {422: LOCALE_REFUSALS, 503: LANGUAGE_CORE}
 IfNoneMatch = Annotated[str | None, Header(alias="If-None-Match", description="An ETag. If it is current: 304.")]

@@ -29,7 +29,7 @@ State = Annotated[
 @routes.add(
     "GET /v1/projects/{project_id}/files/{file_id}/export",
     Terms(
-        {200: ["application/json", "application/octet-stream"], 304: None},
+        {200: ["application/octet-stream", "application/json"], 304: None},
         "export",
         {404: "revision_not_found", 410: "revision_superseded", 422: LOCALE_REFUSALS, 503: LANGUAGE_CORE},
         headers={"ETag": '"r<revision>". It rises with each version of the file, and each change in the locale.'},

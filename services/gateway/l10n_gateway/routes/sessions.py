@@ -21,7 +21,6 @@ Reply = TypeVar("Reply", bound=Message)
 
 _LOGIN_COOKIE = "__Host-l10n_login"
 _LOGIN_VALUE = re.compile(rf"({UUID_PATTERN.pattern})\.((?:[0-9a-f]{{2}})+)")
-_FORM = "application/x-www-form-urlencoded"
 _SETS_SESSION = {"Set-Cookie": f"The session, as {SESSION_COOKIE}."}
 # Long enough for discovery, keys, tokens and userinfo from a slow provider.
 _PROVIDER_SECONDS = 30
@@ -178,8 +177,8 @@ async def get_logged_out_page() -> Response:
     Terms(
         {200: pb.BackchannelLogout},
         needs=None,
-        errors={400: "invalid_logout_token", 413: "payload_too_large", 503: "provider_unavailable"},
-        accepts=[_FORM],
+        errors={400: "invalid_logout_token", 503: "provider_unavailable"},
+        form=["logout_token"],
     ),
 )
 async def log_out_by_back_channel(call: Call) -> Response:

@@ -72,7 +72,7 @@ async def import_translated_file(
 @routes.add(
     "POST /v1/projects/{project_id}/files/{file_id}/merge",
     Terms(
-        {200: [pb.MergeReport, "application/octet-stream"]},
+        {200: ["application/octet-stream", "application/json", pb.MergeReport]},
         "export",
         _ERRORS | {404: "not_in_release", 410: "release_withdrawn"},
         accepts=FILE_MEDIA_TYPES,

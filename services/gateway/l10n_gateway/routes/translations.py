@@ -113,7 +113,7 @@ async def put_translation(call: Call, key_id: PathId, locale: str, body: Transla
         "for the locale: review to review or reject, approve to approve or revoke, translate to confirm",
         {
             409: "invalid_transition, revision_mismatch, key_obsolete",
-            422: f"qa_failed, edit_shape, {LOCALE_REFUSALS}",
+            422: f"qa_failed, edit_shape, value_unrepresentable, {LOCALE_REFUSALS}",
             503: LANGUAGE_CORE,
         },
         Keyed.REQUIRED,
