@@ -16,6 +16,7 @@ NAMES = [
     "receipts",
     "xliff",
     "review",
+    "scale",
     "approvals",
 ]
 
