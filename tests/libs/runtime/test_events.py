@@ -209,7 +209,7 @@ def test_an_event_that_cannot_be_applied_is_set_aside_holds_up_nothing_and_goes_
 
 def test_pruning_forgets_old_events_except_one_that_its_producer_still_holds(stack, log):
     target = str(uuid.uuid4())
-    with killed(stack, "identity"):
+    with stack.killed("identity"):
         log.record(1, target_id=target)
         [row] = log.sql("SELECT tenant_id, id, topic, payload FROM identity.outbox ORDER BY position DESC LIMIT 1")
     assert_logged_once_in_order(log, [target], write_in_turn(log, 1))
@@ -242,10 +242,10 @@ def test_a_frozen_nats_is_given_up_without_waiting_for_a_flush(stack, log):
 def test_routes_that_need_a_dead_dependency_are_refused_and_the_others_go_on(stack, log):
     project = log.api.new_project()
     project.add_file({"a": "A"})
-    with killed(stack, "catalog"):
+    with stack.killed("catalog"):
         assert refusal(log.api.get(project.url)) == (503, "service_unavailable")
         ok(log.api.translate(project.key_ids()["a"], "de", "B"))
-    with killed(stack, "postgres"):
+    with stack.killed("postgres"):
         wait_for(lambda: log.api.get(project.url).status_code == 503)
         assert_reads_are_refused(log)
         ok(log.api.get("/healthz"))

@@ -134,7 +134,8 @@ def test_any_answer_is_refused_or_keeps_exactly_the_placeholders(syntax, source,
 
 INVITATION = (
     "{host} {gender, select, female {invites {n, plural, offset:1 =0 {nobody} =1 {{guest}} one {{guest} and a friend}"
-    " other {{guest} and # friends}} to her party} other {has <b>{n, plural, offset:1 =0 {no guests} other {# more}}</b>}}."
+    " other {{guest} and # friends}} to her party}"
+    " other {has <b>{n, plural, offset:1 =0 {no guests} other {# more}}</b>}}."
 )
 FILES = "{files, plural, one {A file} other {# files}} in {folders, plural, one {# folder} other {# folders}}"
 LIKES = "{n, plural, =1 {{guest} likes it} other {# people like it}}"
