@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from l10n_admin.stack.processes import SERVICES
+from l10n_runtime.settings import SERVICES
 from tests.support.api import ok
 from tests.support.approvals import decide, grant_licence
 from tests.support.exchange import File
