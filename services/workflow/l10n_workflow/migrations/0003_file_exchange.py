@@ -2,7 +2,7 @@
 
 from l10n_runtime.schema import sql, tenant_table
 
-revision = "file_exchange"
+revision = "0003"
 down_revision = "0002"
 
 

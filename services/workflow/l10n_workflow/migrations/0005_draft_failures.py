@@ -2,8 +2,8 @@
 
 from l10n_runtime.schema import tenant_table
 
-revision = "draft_failures"
-down_revision = "file_exchange"
+revision = "0005"
+down_revision = "0004"
 
 
 def upgrade() -> None:

@@ -2,8 +2,8 @@
 
 from l10n_runtime.schema import tenant_table
 
-revision = "release_gates"
-down_revision = "release_options"
+revision = "0003"
+down_revision = "0002"
 
 
 def upgrade() -> None:

@@ -2,8 +2,8 @@
 
 from l10n_runtime.schema import lookup_function, sql, tenant_table
 
-revision = "approvals_and_policy"
-down_revision = "file_exchange"
+revision = "0004"
+down_revision = "0003"
 
 
 def upgrade() -> None:

@@ -2,7 +2,7 @@
 
 from l10n_runtime.schema import sql
 
-revision = "release_options"
+revision = "0002"
 down_revision = "0001"
 
 
