@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from pathlib import Path
 
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
@@ -27,3 +28,14 @@ def test_every_reply_that_has_a_body_has_a_schema(ours):
         if not body.get("schema") and not route.startswith("HEAD") and status not in (204, 302, 304)
     ]
     assert lacking == []
+
+
+def test_every_error_code_is_listed_beside_a_test_that_names_it(ours):
+    tests = Path(__file__).parents[1]
+    rows = dict(line.split() for line in (tests / "conformance/error_codes.txt").read_text().splitlines()[1:])
+    replies = [reply for route in ours.operations for reply in ours.responses(route).values()]
+    assert rows.keys() == {code for reply in replies for code in reply.get("x-codes", [])}
+    for code, test in rows.items():
+        file, name = test.split("::")
+        source = (tests / file).read_text()
+        assert (f"def {name}(" in source, f'"{code}"' in source) == (True, True), code

@@ -10,12 +10,13 @@ from tests.security.row_requests import NAME, send_row
 from tests.security.world import World
 from tests.support.api import refusal
 
-BY_KEY = [row for row in ROWS if row.allowed not in (PUBLIC, SESSION)]
+# The verifier's endpoint follows a contract of its own.
+BY_KEY = [row for row in ROWS if row.allowed not in (PUBLIC, SESSION) and row.route != "POST /v1/receipts/verify"]
 
 
 @pytest.fixture
-def world(api):
-    return World(api)
+def world(stack):
+    return World(stack)
 
 
 def route_of(ours, row):
@@ -118,7 +119,7 @@ def test_a_replay_gets_the_same_answer_and_adds_no_audit_event(world, ours):
     [
         ("de_DE!", "locale_ill_formed"),
         ("de-QQQQ", "locale_invalid_subtag"),
-        ("i-default", "locale_deprecated_no_replacement"),
+        ("zh-min", "locale_deprecated_no_replacement"),
         ("und", "locale_not_translatable"),
         ("zh", "locale_script_required"),
         ("sl-Cyrl-IT-rozaj-biske-1994-fonipa-fonupa-simple", "locale_too_long"),

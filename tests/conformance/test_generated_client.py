@@ -64,6 +64,8 @@ def test_a_generated_client_has_every_operation_and_takes_a_file_to_a_release(st
     workspace = change("create_workspace", body=models.WorkspaceCreate(slug="apps", name="Apps"))
     body = models.ProjectCreate(workspace_id=workspace.id, slug="web", name="Web", source_locale="en")
     project = change("create_project", body=body)
+    patch = models.ProjectPatch(legal_prefixes=["terms."])
+    assert change("update_project", project.id, body=patch).name == "Web"
     kind, profile = models.UploadFileKind.YAML, models.UploadFileProfileType0.RAILS
     file = change("upload_file", project.id, body=file_of(SOURCE), kind=kind, profile=profile, path="en.yml")
     greeting, eggs = read("list_keys", project.id).keys

@@ -76,10 +76,10 @@ def request_ids_of_a_job(api, count):
     request = ok(api.post(f"{url}/approval-requests", json=one_file))
     step("approval decision")
     assert {item["outcome"] for item in ok(decide(api, request["id"]))["items"]} == {"approved"}
-    step("licence")
-    grant_licence(project)
     step("overwriting import")
     assert file.take(texts(count, "Wort {}"), overwrite="true")["written"] == count
+    step("licence")
+    grant_licence(project)
     step("policy approval")
     assert ok(api.post(f"{url}/policy-approve", json=one_file))["approved"] == count
     for name, options in ("approved", {"state": "approved"}), ("usable", {"state": "usable"}), ("all", {}):
@@ -122,6 +122,5 @@ def statements(stack):
 
 def test_400_keys_take_no_more_statements_than_4(statements):
     few, many = statements(4), statements(400)
-    print(few, many)
     assert [name for name in few if not few[name]] == []
     assert {name: (few[name], many[name]) for name in few if many[name] > few[name]} == {}

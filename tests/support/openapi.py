@@ -54,7 +54,7 @@ class Document:
                 faults += self.schema_faults(schema, int(value) if schema["type"] == "integer" else value)
         media_type = response.headers.get("content-type", "").partition(";")[0]
         schema = described.get("content", {}).get(media_type, {}).get("schema", {})
-        if media_type.endswith("json") and schema.get("format") != "binary" and response.content:
+        if media_type.endswith(("/json", "+json")) and schema.get("format") != "binary" and response.content:
             faults += self.schema_faults(schema, response.json())
         return faults
 

@@ -67,6 +67,9 @@ def _complete(described: Json, route: Operation, schemas: Json) -> None:
     if terms.keyed is not Keyed.NEVER:
         schema = {"type": "string", "minLength": 1, "maxLength": MAX_IDEMPOTENCY_KEY}
         parameters.append(_header("Idempotency-Key", terms.keyed is Keyed.REQUIRED, schema))
+    if route.body_field is not None:
+        body = described["requestBody"]["content"]["application/json"]
+        body["schema"] = body["schema"].get("anyOf", [body["schema"]])[0]  # It may be left out, but is never null.
     if terms.accepts:
         described["requestBody"] = {"required": True, "content": {name: {"schema": _BYTES} for name in terms.accepts}}
     if terms.form:

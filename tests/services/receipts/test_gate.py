@@ -25,7 +25,9 @@ def test_a_release_waits_for_its_receipts_and_an_edit_makes_it_wait_again(stack,
     assert ok(api.get(f"{project.url}/release-gate")) == {"purposes": [], "review_provider": None}
     assert recorded(api, ok(api.post(f"{project.url}/releases"), 201)) == []
     gate = Gate(project, *PURPOSES)
-    assert gate.lacking() == [(locale, purpose, "missing", 1) for locale in ("de", "fr") for purpose in PURPOSES]
+    assert gate.lacking("receipts_missing") == [
+        (locale, purpose, "missing", 1) for locale in ("de", "fr") for purpose in PURPOSES
+    ]
 
     issuers = {
         "quality": api.with_grant("publisher", project_id=project.id),

@@ -9,7 +9,17 @@ from l10n_gateway.call import Call, Keyed
 from l10n_gateway.messages import json_response
 from l10n_gateway.operations import Routes, Terms
 from l10n_gateway.permission_names import PermissionNames, list_scopes
-from l10n_gateway.shapes import NO_LIMIT, Body, Cursor, OptionalLimit, PathId, Uuid, page
+from l10n_gateway.shapes import (
+    LANGUAGE_CORE,
+    LOCALE_REFUSALS,
+    NO_LIMIT,
+    Body,
+    Cursor,
+    OptionalLimit,
+    PathId,
+    Uuid,
+    page,
+)
 from l10n_proto.catalog.v1.projects_pb2 import ListScopesResponse
 from l10n_proto.identity.v1 import grants_pb2 as pb
 from l10n_runtime.errors import UnprocessableError, not_found
@@ -80,7 +90,12 @@ async def list_grants(
         {201: pb.Grant},
         needs=_BOUNDED,
         keyed=Keyed.OPTIONAL,
-        errors={404: "not_found", 409: "principal_inactive, grant_limit", 422: "invalid_scope, a locale_ code"},
+        errors={
+            404: "not_found",
+            409: "principal_inactive, grant_limit",
+            422: f"invalid_scope, {LOCALE_REFUSALS}",
+            503: LANGUAGE_CORE,
+        },
     ),
 )
 async def create_grant(call: Call, body: GrantCreate) -> Response:

@@ -33,7 +33,7 @@ class ProjectCreate(Body):
 
 
 class ProjectPatch(Body):
-    name: Name = ""
+    name: Name = Field(default_factory=str)
     legal_prefixes: list[Annotated[str, Field(min_length=1, max_length=200)]] = Field(
         default_factory=list, max_length=50, description="Keys whose names begin with one of these are legal text."
     )

@@ -37,7 +37,8 @@ EDIT_REFUSALS = f"edit_shape, value_too_long, value_unrepresentable, {LOCALE_REF
 class TranslationValue(Body):
     judged_by_service = frozenset({"text", "forms"})
 
-    text: Text = Field("", description="For a plain key. At most 65,536 bytes of UTF-8.")
+    # A factory keeps the default out of the OpenAPI document, from which generated clients would send it.
+    text: Text = Field(default_factory=str, description="For a plain key. At most 65,536 bytes of UTF-8.")
     forms: dict[Annotated[str, SENDABLE], Text] = Field(
         default_factory=dict,
         min_length=1,
