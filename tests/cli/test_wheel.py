@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 from tests.support.api import ok
@@ -28,3 +30,10 @@ def test_an_installed_wheel_runs_the_whole_stack_without_the_checkout_or_the_dev
         assert project.export(file_id, locale="de").json() == {"save": "Sichern"}
         assert ok(api.get("/v1/audit/verify"))["breaks"] == []
         assert "paths" in ok(api.get("/openapi.json"))
+        page = api.get("/").text
+        assert {api.get(url).status_code for url in re.findall(r'"(/static/[^"]+)"', page)} == {200}
+        assert [api.get(url).status_code for url in ("/llms.txt", "/docs")] == [200, 200]
+
+    static = ROOT / "services/gateway/l10n_gateway/web/static"
+    expected = {path.relative_to(ROOT / "services/gateway").as_posix() for path in static.rglob("*.*")}
+    assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()

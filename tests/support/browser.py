@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.api import SESSION_COOKIE
+
 _AXE = Path(__file__).resolve().parents[2] / ".venv/axe-core/node_modules/axe-core/axe.min.js"
-_PATIENCE_MS = 5_000
+_PATIENCE_MS = 15_000
 
 
 @contextmanager
@@ -20,7 +22,8 @@ def chromium():
     with sync_playwright() as playwright:
         # The pages need no other host, so no other name resolves.
         arguments = ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        yield playwright.chromium.launch(executable_path=program, args=arguments)
+        # Without a graphics card, imitating one only costs time.
+        yield playwright.chromium.launch(executable_path=program, args=[*arguments, "--disable-gpu"])
 
 
 def new_page(browser, url, faults, **options):
@@ -36,6 +39,12 @@ def sign_in(page, link):
     page.goto(link)
     page.get_by_role("button", name="Sign in to L10n").click()
     expect(page.get_by_role("heading", name="Projects", exact=True)).to_be_visible()
+
+
+def start_session(page, session):
+    """As `sign_in`, without loading two pages."""
+    cookie = {"name": SESSION_COOKIE, "value": session, "domain": "127.0.0.1", "path": "/", "secure": True}
+    page.context.add_cookies([cookie])
 
 
 def accessibility_faults(page):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.api import ok
-from tests.support.browser import chromium, new_page, sign_in
+from tests.support.api import SESSION_COOKIE, ok
+from tests.support.browser import chromium, new_page, start_session
 
 
 # Not for the whole session: Playwright keeps an event loop running in this thread, which other tests cannot share.
@@ -23,13 +23,15 @@ def tab(browser, stack):
 
 @pytest.fixture
 def person(tab, stack, api):
-    """Opens a tab in which a new member with this grant has signed in. The tab has `member`."""
+    """Opens a tab in which a new member with this grant has signed in, at `address` or else still blank."""
 
-    def signed_in(template, name=None, options=None, **scope):
+    def signed_in(template, address=None, name=None, options=None, **scope):
         page = tab(**options or {})
-        page.member = api.new_member(display_name=name or template)
-        ok(api.grant(page.member["id"], template, **scope))
-        sign_in(page, stack.sign_in_link(api.tenant_id, page.member["email"]))
+        member = api.new_member(display_name=name or template)
+        ok(api.grant(member["id"], template, **scope))
+        start_session(page, stack.redeem(stack.sign_in_link(api.tenant_id, member["email"])).cookies[SESSION_COOKIE])
+        if address:
+            page.goto(address)
         return page
 
     return signed_in

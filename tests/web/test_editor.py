@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import ok
-from tests.support.browser import expect_string, open_editor, press, submit
+from tests.support.browser import expect_string, follow, open_editor, press, submit
 
 
 @pytest.fixture
@@ -19,8 +19,8 @@ def stored(api, key_id):
 def test_a_translator_of_one_locale_cannot_edit_another(person, api, project, keys):
     ok(api.translate(keys["first"], "fr", "Supprimer le fichier"))
     page = person("translator", project_id=project.id, locale="de")
-    expect(page.get_by_role("navigation", name="Organisation").get_by_role("link")).to_have_text(["Projects"])
     expect(open_editor(page, project, "fr")).not_to_be_editable()
+    expect(page.get_by_role("navigation", name="Organisation").get_by_role("link")).to_have_text(["Projects"])
     expect(page.locator(".pane footer")).to_contain_text("You may read French, but not change it.")
     expect(page.locator(".pane footer button, .bulk button")).to_have_count(0)
 
@@ -33,6 +33,11 @@ def test_a_translator_of_one_locale_cannot_edit_another(person, api, project, ke
 
     open_editor(page, project, "de").fill("Datei löschen")
     expect(page.locator(".pane footer button")).to_have_text(["Save and nextEnter", "Discard"])
+
+    ok(api.translate(keys["first"], "de", "Datei löschen"))
+    follow(page, "Overview")
+    imports = page.get_by_role("row").filter(has=page.get_by_text("Import translations…"))
+    expect(imports.locator(".locale")).to_have_text(["German de"])
 
 
 def test_typed_text_outlasts_a_failed_request_a_reload_and_the_session(person, api, project, keys):
@@ -69,6 +74,18 @@ def test_a_concurrent_edit_is_shown_and_neither_text_is_lost(person, api, projec
     press(page, "Save mine instead")
     expect_string(page, "second")
     assert stored(api, keys["first"]) == ("draft", "Meins")
+
+
+def test_text_typed_for_a_source_that_has_since_changed_is_saved_and_not_approved(person, api, project, keys):
+    page = person("approver")
+    field = open_editor(page, project, "de")
+    field.fill("Datei löschen")
+    ok(project.upload({"first": "Keep the file", "second": "Delete the files", "third": "Hello, {name}"}))
+    page.keyboard.press("Alt+a")
+    expect(page.get_by_text("The source changed while you were typing")).to_be_visible()
+    expect(page.locator(".pane .source")).to_have_text("Keep the file")
+    expect(field).to_have_value("Datei löschen")
+    assert stored(api, keys["first"]) == ("draft", "Datei löschen")
 
 
 def test_enter_that_ends_a_composition_does_not_save(person, api, project, keys):

@@ -1,5 +1,7 @@
 """Every page, filled with text that looks like markup."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -24,6 +26,7 @@ def addresses(api, project):
     ok(api.post(f"{url}/glossary", json={"kind": "dnt", "source": MARKUP, "note": MARKUP}))
     ok(api.put(f"{url}/style", json={"locale": "de", "scope": "default", "text": MARKUP}))
     ok(api.post(f"{url}/releases"))
+    ok(api.put(f"{url}/release-gate", json={"purposes": ["quality"]}))
     request = ok(api.post(f"{url}/approval-requests", json={"file": file_id, "locale": "de"}))
     tabs = [*TABS, f"approvals/{request['id']}"]
     return ["/", *(f"/app/projects/{project.id}/{tab}" for tab in tabs), *(f"/app/{page}" for page in PAGES)]
@@ -33,7 +36,7 @@ def visit(page, address):
     """As a link does, without loading the app again."""
     page.evaluate("url => { history.pushState(null, '', url); dispatchEvent(new Event('popstate')) }", address)
     expect(page.locator("main[aria-busy]")).to_have_count(0)
-    expect(page.get_by_text("This page did not load")).to_have_count(0)
+    expect(page.get_by_text(re.compile("This page did not load|Checking the receipts"))).to_have_count(0)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +45,7 @@ def visit(page, address):
     ids=["light", "dark and narrow"],
 )
 def test_every_page_shows_markup_as_text_fits_the_screen_and_passes_axe(person, addresses, options):
-    page, found = person("org_admin", name=MARKUP, options=options), {}
+    page, found = person("org_admin", "/", name=MARKUP, options=options), {}
     for address in addresses:
         visit(page, address)
         faults = accessibility_faults(page)

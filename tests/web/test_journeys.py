@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import Api, ok
 from tests.support.browser import expect_string, follow, open_editor, press, sign_in, submit
+from tests.support.gate import translated_project
 
 SOURCE = {"greeting": "Hello, {{name}}", "files_one": "{{count}} file", "files_other": "{{count}} files"}
 FORMS = {
@@ -21,7 +22,7 @@ FORMS = {
 
 
 def test_two_people_take_a_file_from_upload_to_release_in_arabic(person):
-    manager = person("org_admin")
+    manager = person("org_admin", "/")
     manager.get_by_role("button", name="New project").click()
     submit(manager, "Create project", name="Notes")
     press(manager, "Upload a source file")
@@ -49,13 +50,13 @@ def test_two_people_take_a_file_from_upload_to_release_in_arabic(person):
         manager.keyboard.insert_text(text)
         manager.keyboard.press("Enter")
     expect(manager.get_by_text("That was the last string")).to_be_visible()
+    expect(manager.locator(".rows p[lang=ar]").last).to_have_attribute("dir", "rtl")  # It starts with {{count}}.
     follow(manager, "Approvals")
     press(manager, "Request approval")
     submit(manager, "Send request")
     expect(manager.get_by_role("heading", name="2 translations: Arabic")).to_be_visible()
 
-    approver = person("approver", locale="ar")
-    follow(approver, "Inbox")
+    approver = person("approver", "/app/inbox", locale="ar")
     follow(approver, "2 translations")
     expect(approver.get_by_text(FORMS["two"])).to_be_visible()
     press(approver, "Approve")
@@ -78,8 +79,7 @@ def test_two_people_take_a_file_from_upload_to_release_in_arabic(person):
 
 def test_translations_come_in_as_files_and_xliff_and_a_new_source_is_rehearsed(person, api, project):
     project.add_file({"open": "Open", "close": "Close"})
-    keys, page = project.key_ids(), person("project_manager")
-    page.goto(f"/app/projects/{project.id}/files")
+    keys, page = project.key_ids(), person("project_manager", f"/app/projects/{project.id}/files")
     press(page, "Import translations")
     submit(page, None, content=("de.json", '{"open": "Öffnen", "gone": "Weg"}'.encode()))
     expect(page.get_by_label("Locale")).to_have_value("de")
@@ -119,8 +119,7 @@ def test_translations_come_in_as_files_and_xliff_and_a_new_source_is_rehearsed(p
 def test_an_administrator_gives_access_and_sets_the_rules(person, stack, api, project):
     project.add_file({"cart": "Your cart"})
     ok(api.translate(project.key_ids()["cart"], "de", "Dein Korb"))
-    page = person("org_admin")
-    follow(page, "Members")
+    page = person("org_admin", "/app/members")
     press(page, "Add a member")
     submit(page, "Add", email="new@example.com")
     submit(page, "Close")
@@ -152,6 +151,39 @@ def test_an_administrator_gives_access_and_sets_the_rules(person, stack, api, pr
     expect(page.locator(".aids")).to_contain_text("cart → WarenkorbNever Korb")
     expect(page.locator(".aids")).to_contain_text("Be brief.")
     expect(page.locator(".findings")).to_contain_text("Translate “cart” as “Warenkorb”")
+
+
+def test_a_gated_release_waits_until_the_texts_that_were_shown_are_signed_off(person, api):
+    project = translated_project(api, de="Hallo")
+    page = person("project_manager", f"/app/projects/{project.id}/releases")
+    press(page, "Turn on…")
+    page.get_by_label("Qualified person").check()
+    submit(page, "Save")
+    expect(page.locator(".gate .badge")).to_have_text("Missing")
+    press(page, "Make a release")
+    press(page, "Release")
+    expect(page.get_by_role("alert")).to_contain_text("German: qualified person (missing)")
+    submit(page, "Cancel")
+
+    api.approve(project.key_id, "de", "Guten Tag")
+    press(page, "Sign off German: Qualified person")
+    press(page, "Sign off")
+    expect(page.get_by_role("alert")).to_contain_text("The texts have changed")
+    page.reload()
+    press(page, "Sign off German: Qualified person")
+    submit(page, "Sign off")
+    expect(page.locator(".gate .badge")).to_have_text("Verified")
+    press(page, "Make a release")
+    submit(page, "Release")
+    press(page, "More for release 1")
+    press(page, "Details…")
+    expect(page.get_by_role("dialog")).to_contain_text("It passed the gate with 1 receipt")
+
+
+def test_a_member_manager_is_offered_only_the_role_that_they_hold(person, project):
+    page = person("member_manager", "/app/members")
+    press(page, "Add role for member_manager")
+    expect(page.get_by_role("dialog").get_by_role("option")).to_have_text(["Member manager"])
 
 
 def test_the_link_that_the_stack_prints_opens_the_app_once_and_signing_out_closes_it(stack, tab):

@@ -2,16 +2,22 @@
 
 import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { inLocale } from "../core/locales.js";
 import { namesOf } from "../core/session.js";
 import { ORIGINS, gist, sentence, when } from "../core/words.js";
 import { badge, button } from "../ui/widgets.js";
 import { difference } from "./difference.js";
 import { keyHint, shortcut } from "./shortcuts.js";
 
+const EVENTS = {
+  write: "Saved unchanged", outdate: "The source changed", review: "Reviewed", reject: "Rejected", approve: "Approved",
+  revoke: "Approval revoked", confirm: "Confirmed to fit", sign_off: "One approval towards the quorum", waive: "Check waived", unwaive: "Waiver ended",
+};
+
 const section = (title, content) => h("section", h("h3.caption", title), content);
 const list = (items) => h("ul", items.map((item) => h("li", item)));
 const none = (text) => h("p.muted.small", text);
-const written = (content, lang, style = "") => h(`span.written${style}`, { lang, dir: "auto" }, content);
+const written = (content, lang, style = "") => h(`span.written${style}`, inLocale(lang), content);
 
 /** `fields` is absent for someone who may only read. */
 export function aidsView(brief, { project, locale }, fields) {
@@ -37,12 +43,13 @@ export function aidsView(brief, { project, locale }, fields) {
     const page = await get(`/v1/keys/${keyId}/translations/${locale}/history`, { cursor, limit: 10 });
     const nameOf = await namesOf(page.history.map((entry) => entry.actor_id));
     const entries = list(page.history.map((entry, index) => {
-      const [text, older] = [entry, page.history[index + 1]].map((each) => each && gist(each.text, each.forms));
-      const isEdit = text && JSON.stringify([older, page.history[index + 1]?.forms]) !== JSON.stringify([text, entry.forms]);
+      const before = page.history.slice(index + 1).find((each) => each.action === "write");
+      const [text, older] = [entry, before].map((each) => each && gist(each.text, each.forms));
+      const isEdit = text && JSON.stringify([older, before?.forms]) !== JSON.stringify([text, entry.forms]);
       return aid(
         [
           h("span.caption", badge(entry.state), h("bdi", nameOf(entry.actor_id)), h("span.last", when(entry.at))),
-          isEdit ? written(older ? difference(older, text) : text, locale) : h("span.muted.small", sentence(entry.action)),
+          isEdit ? written(older ? difference(older, text) : text, locale) : h("span.muted.small", EVENTS[entry.action] ?? sentence(entry.action)),
           entry.reason && written(`“${entry.reason}”`, null, ".small"),
         ],
         isEdit && (() => fields.replace(entry)),

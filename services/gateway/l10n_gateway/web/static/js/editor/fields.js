@@ -1,6 +1,7 @@
 // The translation's text areas: one, or one for each plural form. A value is {text} or {forms}, as the API takes it.
 
 import { fill, h, newId } from "../core/dom.js";
+import { inLocale } from "../core/locales.js";
 import { localeName, sentence } from "../core/words.js";
 
 export const textOf = (value, category) => value.text ?? value.forms?.[category] ?? value.forms?.other ?? "";
@@ -11,15 +12,17 @@ export class Fields {
   #current;
   #lineBreak;
 
-  constructor(brief, { locale, direction }, { readOnly, onInput, onEnter }) {
+  constructor(brief, { locale }, { readOnly, onInput, onEnter }) {
     const { string } = brief;
     // A text area turns CRLF into LF, which must not count as an edit or change the file's line breaks.
     const model = string.translation.revision ? string.translation : { text: string.source, forms: string.source_forms };
     this.#lineBreak = textOf(model).includes("\r\n") ? "\r\n" : "\n";
     this.forms = brief.forms;
 
+    // For browsers in which a text area cannot grow with its text.
+    const height = Math.min(12, textOf(model).split("\n").reduce((sum, line) => sum + 1 + Math.floor(line.length / 40), 0));
     const rows = (this.forms.length ? this.forms : [null]).map((form) => {
-      const area = h("textarea", { id: newId(), rows: 1, lang: locale, dir: direction, readonly: readOnly });
+      const area = h("textarea", { id: newId(), rows: height, ...inLocale(locale), readonly: readOnly });
       const length = (string.max_length ?? string.min_length) != null && h("span.length");
       area.addEventListener("focus", () => (this.#current = area));
       area.addEventListener("input", onInput);

@@ -2,6 +2,7 @@
 
 import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { inLocale } from "../core/locales.js";
 import { editorUrl } from "../core/navigation.js";
 import { gist, sentence } from "../core/words.js";
 import { icon } from "../ui/icons.js";
@@ -52,11 +53,11 @@ export class StringList {
     return get(`/v1/projects/${project.id}/strings`, { locale, ...filter, cursor, limit: PAGE });
   }
 
-  /** Starts again under the present filters. False if a later call has overtaken this one. */
-  async load() {
-    const loading = (this.#loading = this.#fetch().finally(() => this.#settle(loading)));
+  /** Starts again under the present filters. False if a later call has overtaken this one. Rows wait for `ready`. */
+  async load(ready) {
+    const loading = (this.#loading = Promise.all([this.#fetch(), ready]).finally(() => this.#settle(loading)));
     this.latest = loading;
-    const page = await loading;
+    const [page] = await loading;
     if (this.latest !== loading) return false;
     this.rows.clear();
     fill(this.#items);
@@ -113,8 +114,8 @@ export class StringList {
       row.link,
       h(".about", h("code", withMatch(string.path, filter.q)), draftOf(string.key_id, locale) && h("strong", "Unsaved"),
         flag(string), h("span.flag", { role: "img", "aria-label": sentence(state), title: sentence(state) }, dot(state))),
-      h("p", { lang: project.source_locale, dir: "auto" }, withMatch(gist(string.source, string.source_forms), filter.q) || "\u00a0"),
-      h("p.muted", { lang: locale, dir: "auto" }, withMatch(gist(text, forms), filter.q) || "—"),
+      h("p", inLocale(project.source_locale), withMatch(gist(string.source, string.source_forms), filter.q) || "\u00a0"),
+      h("p.muted", inLocale(locale), withMatch(gist(text, forms), filter.q) || "—"),
     );
   }
 

@@ -2,6 +2,7 @@
 
 import { get, getAll } from "../core/api.js";
 import { debounced, fill, h } from "../core/dom.js";
+import { loadProfile } from "../core/locales.js";
 import { editorUrl, go, projectUrl } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { ORIGINS, STATES, localeChoices, sentence } from "../core/words.js";
@@ -37,13 +38,13 @@ class Editor {
 
   async start() {
     const url = `/v1/projects/${this.project.id}`;
-    const [progress, profile, files] = await Promise.all([
+    const profiles = Promise.all([this.locale, this.project.source_locale].map(loadProfile));
+    const [progress, files] = await Promise.all([
       get(`${url}/progress`),
-      get(`/v1/locales/${encodeURIComponent(this.locale)}/profile`),
       getAll(`${url}/files`, "files"),
-      this.list.load().then(() => this.#fetchAhead(this.keyId ?? this.#first)),
+      this.list.load(profiles).then(() => this.#fetchAhead(this.keyId ?? this.#first)),
     ]);
-    Object.assign(this, { files, direction: profile.direction });
+    this.files = files;
     this.#drawProgress(progress);
     const strings = h("section.strings", { "aria-label": "Strings" }, this.bulk.element, this.list.element);
     fill(this.element, h("h1.unseen", "Translate"), this.#filters(progress), strings, this.#work);

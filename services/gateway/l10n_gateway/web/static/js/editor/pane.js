@@ -23,7 +23,7 @@ export class Pane {
   #findings = h(".findings", { "aria-live": "polite" });
   #footer = h("footer.actions");
 
-  /** `editor` has project, files, locale and direction, and is told of changes: onChanged, onTyped, reopen, next. */
+  /** `editor` has project, files and locale, and is told of changes: onChanged, onTyped, reopen, next. */
   constructor(brief, editor, navigation) {
     Object.assign(this, { brief, editor, keyId: brief.string.key_id, locale: editor.locale });
     this.url = `/v1/keys/${this.keyId}/translations/${this.locale}`;
@@ -188,8 +188,9 @@ export class Pane {
     return true;
   }
 
+  /** False if the source is no longer the one that was shown: the text then needs another look. */
   async #save() {
-    const { value } = this.fields;
+    const [{ value }, shown] = [this.fields, JSON.stringify(sourceOf(this.brief.string))];
     this.brief.string.translation = await put(this.url, { ...value, revision: this.base });
     this.base = this.stored.revision;
     // More may have been typed while the request was under way.
@@ -197,13 +198,16 @@ export class Pane {
     else dropDraft(this.keyId, this.locale);
     await this.#reload().catch(() => this.editor.onChanged(this.brief.string));
     this.#draw();
+    if (shown === JSON.stringify(sourceOf(this.brief.string))) return true;
+    toastProblem({ status: 409, message: "The source changed while you were typing. Your text is saved as a draft: check that it still fits." });
+    await this.editor.reopen(this);
+    return false;
   }
 
   #saveAndNext() {
     return this.#attempt(async () => {
       if (!this.isDirty) return this.editor.next(this);
-      await this.#save();
-      if (this.isDirty) return;
+      if (!(await this.#save()) || this.isDirty) return;
       if (!this.brief.string.blocked) return this.editor.next(this);
       toast("Saved as a draft. It cannot be reviewed until the checks pass.");
       await this.editor.reopen(this);
@@ -212,11 +216,12 @@ export class Pane {
 
   #move(actions, { stay, reason } = {}) {
     return this.#attempt(async () => {
-      if (this.isDirty) await this.#save();
-      let moved = this.stored;
-      for (const action of actions) moved = await post(`${this.url}/transition`, { action, reason, revision: moved.revision });
-      this.brief.string.translation = moved;
-      this.editor.onChanged(this.brief.string);
+      if (this.isDirty && !(await this.#save())) return;
+      for (const action of actions) {
+        this.brief.string.translation = await post(`${this.url}/transition`, { action, reason, revision: this.stored.revision });
+        this.editor.onChanged(this.brief.string);
+      }
+      const moved = this.stored;
       toast(moved.quorum ? `${moved.approvals} of ${moved.quorum} approvals. Another approver must agree.` : `${sentence(moved.state)}: ${this.brief.string.path}`);
       if (stay) await this.editor.reopen(this);
       else await this.editor.next(this);

@@ -2,6 +2,7 @@
 
 import { put } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { inLocale } from "../core/locales.js";
 import { mayIn } from "../core/session.js";
 import { localeName, sentence } from "../core/words.js";
 import { ask } from "../ui/dialogs.js";
@@ -16,7 +17,7 @@ const marked = (part) => (part.kind === "prose" ? part.text : h("span.token", { 
 
 /** Lines of [category, content]. A plain key has one, with no category. */
 export function lines(entries, style, lang) {
-  const line = (content) => h(`p.written${style}`, { lang, dir: "auto" }, content);
+  const line = (content) => h(`p.written${style}`, inLocale(lang), content);
   if (!entries[0][0]) return line(entries[0][1]);
   return h(".forms", entries.map(([category, content]) => [h("span.category", sentence(category)), line(content)]));
 }
@@ -25,8 +26,7 @@ function inserts(brief, insert) {
   const parts = brief.source.flatMap((form) => form.parts).filter(({ kind }) => !["prose", "structure"].includes(kind));
   const buttons = [...new Set(parts.map((part) => part.text))].map((text, index) => {
     const key = index < 9 && String(index + 1);
-    const attributes = { "aria-label": `Insert ${text}`, ...(key && shortcut(key)) };
-    return button([h("code", text), key && keyHint(key)], () => insert(text), "small", attributes);
+    return button([h("span.unseen", "Insert "), h("code", text), key && keyHint(key)], () => insert(text), "small", key ? shortcut(key) : {});
   });
   return buttons.length > 0 && h(".chips.inserts", buttons);
 }

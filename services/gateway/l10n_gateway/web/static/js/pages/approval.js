@@ -2,6 +2,7 @@
 
 import { get, getAll, post } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { inLocale, loadProfile } from "../core/locales.js";
 import { editorUrl } from "../core/navigation.js";
 import { mayIn, namesOf } from "../core/session.js";
 import { localeName, sentence, when } from "../core/words.js";
@@ -36,7 +37,7 @@ function itemTable(project, request, context) {
   return table(request.items, [
     ["Key", (item) => h("a", { href: editorUrl(project, request.locale, { key: item.key_id }) }, h("code", item.path))],
     ["Source", (item) => shown(texts.get(item.key).source, project.source_locale), "wide-column"],
-    ["Translation", (item) => shown(texts.get(item.key).target, request.locale), "wide-column"],
+    ["Translation", (item) => shown(texts.get(item.key).target, request.locale), `wide-column ${inLocale(request.locale).dir}`],
     request.items.some((item) => item.outcome) && ["Outcome", outcome],
   ]);
 }
@@ -49,7 +50,7 @@ const sampleView = (sample) => [
 
 export default async function approvalPage({ project, id }) {
   const [request, inbox] = await Promise.all([get(`/v1/approval-requests/${id}`), getAll("/v1/approval-requests", "approval_requests")]);
-  const nameOf = await namesOf([request.requested_by, request.decided_by]);
+  const [nameOf] = await Promise.all([namesOf([request.requested_by, request.decided_by]), ...[request.locale, project.source_locale].map(loadProfile)]);
   const context = JSON.parse(request.context);
   const isOpen = ["pending", "submitting"].includes(request.status);
   const mayCancel = isOpen && mayIn(project, "release");

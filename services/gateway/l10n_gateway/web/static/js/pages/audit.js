@@ -21,6 +21,8 @@ async function newestSeq() {
   return (await get("/v1/audit/events", { after_seq: low, limit: PAGE })).events.at(-1)?.seq ?? low;
 }
 
+const gist = ({ action, locale }) => [action, locale].filter((each) => typeof each === "string").join(" · ");
+
 function verdict(result) {
   if (result.breaks.length) {
     const breaks = result.breaks.slice(0, 10).map((each) => h("li", `Event ${number(each.seq)}: ${each.detail}`));
@@ -48,7 +50,7 @@ export default async function auditPage({ query }) {
     status,
     h(".card",
       table(events.reverse(), [
-        ["Event", (event) => [h("span.muted", `${number(event.seq)} `), h("code", event.action)]],
+        ["Event", (event) => [h("span.muted", `${number(event.seq)} `), h("code", event.action), " ", h("span.muted", gist(event.payload))]],
         ["By", (event) => h("bdi", nameOf(event.actor_id))],
         ["On", (event) => [sentence(event.target_type), " ", h("code.muted", event.target_id.slice(-8))]],
         ["When", (event) => when(event.occurred_at)],

@@ -3,7 +3,7 @@
 import { download, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { refresh } from "../core/navigation.js";
-import { mayInSomeLocale } from "../core/session.js";
+import { grantedLocales, maySomewhere } from "../core/session.js";
 import { count, localeName, number, sentence } from "../core/words.js";
 import { ask, show } from "../ui/dialogs.js";
 import { checkbox, field, input, select } from "../ui/forms.js";
@@ -62,16 +62,17 @@ function noteOn({ detail, reason, clamped, checks = [], result }) {
 }
 
 export async function importTranslations(project, { url, files }, chosen) {
-  const locale = anyLocaleField("Locale", "locale", { required: true, value: chosen.locale });
+  const granted = grantedLocales("translate", project);
+  const locale = granted ? localeField(granted, { value: chosen.locale }) : anyLocaleField("Locale", "locale", { required: true, value: chosen.locale });
   const onchange = async ({ target }) => {
-    const control = locale.querySelector("input");
+    const control = locale.querySelector("[name=locale]");
     const named = target.files[0] && (await recognise(project, target.files[0])).locale;
-    control.value ||= named ?? "";
+    if (named && (granted ? granted.includes(named) && !chosen.locale : !control.value)) control.value = named;
   };
   const states = [
     ["draft", "Drafts"],
-    mayInSomeLocale("review", project) && ["reviewed", "Reviewed"],
-    mayInSomeLocale("approve", project) && ["approved", "Approved"],
+    maySomewhere("review", project) && ["reviewed", "Reviewed"],
+    maySomewhere("approve", project) && ["approved", "Approved"],
   ];
   const report = await ask("Import translations", {
     lead: "Bring in a translated file that your app already has.",

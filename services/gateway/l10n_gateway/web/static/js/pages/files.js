@@ -1,7 +1,7 @@
 import { download, getAll, patch, post, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { editorUrl, refresh } from "../core/navigation.js";
-import { mayIn, mayInSomeLocale } from "../core/session.js";
+import { mayIn, maySomewhere } from "../core/session.js";
 import { number, when } from "../core/words.js";
 import { change } from "../ui/dialogs.js";
 import { field, input, select } from "../ui/forms.js";
@@ -40,7 +40,7 @@ export default async function filesPage({ project }) {
   const [contents, deleted] = await Promise.all([contentsOf(project), getAll(`/v1/projects/${project.id}/files`, "files", { deleted: true })]);
   const { url, files, locales } = contents;
   const [writes, exports] = [mayIn(project, "files-write"), mayIn(project, "export")];
-  const translates = mayInSomeLocale("translate", project);
+  const translates = maySomewhere("translate", project);
   const upload = writes && button([icon("upload"), "Upload a source file"], () => uploadSource(project, contents), "primary");
   const actions = (file) => menu(`More for ${file.path}`, [
     writes && ["Upload a new version…", () => uploadSource(project, contents, file)],

@@ -2,6 +2,7 @@
 
 import { getAll, post, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { may, maySomewhere } from "../core/session.js";
 import { localeName } from "../core/words.js";
 import { change } from "../ui/dialogs.js";
 import { field, select } from "../ui/forms.js";
@@ -9,25 +10,28 @@ import { icon } from "../ui/icons.js";
 import { anyLocaleField } from "../ui/pickers.js";
 import { button } from "../ui/widgets.js";
 
-// A template's name, what it allows, and the narrowest scope that it takes.
+// A template's name, what it allows, the narrowest scope that it takes, and the permissions that tell it from lesser ones.
 const ROLES = {
-  translator: ["Translator", "Reads, exports and translates.", "locale"],
-  reviewer: ["Reviewer", "Also reviews and rejects.", "locale"],
-  approver: ["Approver", "Also approves, and decides requests.", "locale"],
-  viewer: ["Viewer", "Only reads.", "project"],
-  terminologist: ["Terminologist", "Keeps the glossary and the style.", "project"],
-  publisher: ["Publisher", "Exports, and makes releases.", "project"],
-  project_manager: ["Project manager", "Does everything in a project.", "project"],
-  ci: ["CI", "Uploads, exports, and runs AI drafting.", "project"],
-  push: ["Push", "Uploads files.", "project"],
-  build: ["Build", "Exports files, and downloads releases.", "project"],
-  runner: ["Runner", "Runs AI drafting.", "project"],
-  ws_admin: ["Workspace admin", "Makes and manages a workspace's projects.", "workspace"],
-  member_manager: ["Member manager", "Manages members, accounts and roles, up to their own.", "tenant"],
-  org_auditor: ["Auditor", "Reads the audit log.", "tenant"],
-  org_billing: ["Billing", "Reads the AI usage.", "tenant"],
-  org_admin: ["Administrator", "Does everything.", "tenant"],
+  translator: ["Translator", "Reads, exports and translates.", "locale", "translate"],
+  reviewer: ["Reviewer", "Also reviews and rejects.", "locale", "review"],
+  approver: ["Approver", "Also approves, and decides requests.", "locale", "approve"],
+  viewer: ["Viewer", "Only reads.", "project", "read"],
+  terminologist: ["Terminologist", "Keeps the glossary and the style.", "project", "glossary-write"],
+  publisher: ["Publisher", "Exports, and makes releases.", "project", "release"],
+  project_manager: ["Project manager", "Does everything in a project.", "project", "manage"],
+  ci: ["CI", "Uploads, exports, and runs AI drafting.", "project", "files-write", "jobs-run", "export"],
+  push: ["Push", "Uploads files.", "project", "files-write"],
+  build: ["Build", "Exports files, and downloads releases.", "project", "export"],
+  runner: ["Runner", "Runs AI drafting.", "project", "jobs-run"],
+  ws_admin: ["Workspace admin", "Makes and manages a workspace's projects.", "workspace", "admin"],
+  member_manager: ["Member manager", "Manages members, accounts and roles, up to their own.", "tenant", "members-manage"],
+  org_auditor: ["Auditor", "Reads the audit log.", "tenant", "audit-read"],
+  org_billing: ["Billing", "Reads the AI usage.", "tenant", "usage-read"],
+  org_admin: ["Administrator", "Does everything.", "tenant", "settings-manage"],
 };
+
+// Nobody gives or takes more than they hold.
+const isWithinReach = (template) => may("org_admin") || ROLES[template]?.slice(3).every((permission) => maySomewhere(permission));
 
 export async function loadAccess() {
   const [grants, projects, workspaces] = await Promise.all(["grants", "projects", "workspaces"].map((name) => getAll(`/v1/${name}`, name)));
@@ -58,8 +62,9 @@ function addRole(principal, name, { projects, workspaces }) {
       narrowest === "locale" && anyLocaleField("Locale", "locale", {}, "Leave it empty for every locale."),
     ].filter(Boolean));
   };
-  draw("translator");
-  const roles = select("template", Object.entries(ROLES).map(([template, [label]]) => [template, label]), { onchange: (event) => draw(event.target.value) });
+  const offered = Object.keys(ROLES).filter(isWithinReach);
+  draw(offered[0]);
+  const roles = select("template", offered.map((template) => [template, ROLES[template][0]]), { onchange: (event) => draw(event.target.value) });
   return change(`Add a role for ${name}`, {
     fields: [field("Role", roles, hint), place],
     submit: "Add role",
@@ -74,7 +79,7 @@ export function roleChips(principal, name, access) {
   const chips = (access.held.get(principal.id) ?? []).map((grant) => {
     const role = describe(grant, access);
     const revoke = () => change("Remove this role", { lead: `${name} will no longer be: ${role}.`, submit: "Remove", danger: true, action: () => remove(`/v1/grants/${grant.id}`) });
-    return h("span.chip", h("bdi", role), button(icon("close"), revoke, "quiet", { "aria-label": `Remove ${role} from ${name}` }));
+    return h("span.chip", h("bdi", role), isWithinReach(grant.template) && button(icon("close"), revoke, "quiet", { "aria-label": `Remove ${role} from ${name}` }));
   });
   return h(".chips", chips, button([icon("plus"), "Add role"], () => addRole(principal, name, access), "quiet small", { "aria-label": `Add role for ${name}` }));
 }

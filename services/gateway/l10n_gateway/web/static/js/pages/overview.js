@@ -1,7 +1,7 @@
 import { revise } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { editorUrl, projectUrl } from "../core/navigation.js";
-import { mayIn, mayInSomeLocale } from "../core/session.js";
+import { localesWith, mayIn } from "../core/session.js";
 import { localeLabel, localeName, number, percent } from "../core/words.js";
 import { change } from "../ui/dialogs.js";
 import { icon } from "../ui/icons.js";
@@ -30,7 +30,8 @@ const removeLocale = (contents, locale) =>
     action: () => changeLocales(contents, (tags) => tags.filter((tag) => tag !== locale)),
   });
 
-function localeTable(project, contents) {
+async function localeTable(project, contents) {
+  const translatable = await localesWith("translate", project, contents.locales);
   const hasFiles = contents.files.length > 0;
   const tally = (...states) => ({ locale, keys }) => {
     const total = states.reduce((sum, state) => sum + keys[state], 0);
@@ -39,7 +40,7 @@ function localeTable(project, contents) {
   const actions = ({ locale }) => menu(`More for ${localeName(locale)}`, [
     hasFiles && mayIn(project, "export") && ["Download a file…", () => exportFile(contents, { locale })],
     hasFiles && mayIn(project, "export") && ["Export XLIFF…", () => exportXliff(contents, { locale })],
-    hasFiles && mayInSomeLocale("translate", project) && ["Import translations…", () => importTranslations(project, contents, { locale })],
+    hasFiles && translatable.includes(locale) && ["Import translations…", () => importTranslations(project, contents, { locale })],
     mayIn(project, "manage") && ["Remove…", () => removeLocale(contents, locale), "danger"],
   ]);
   return table(contents.progress.locales, [
@@ -71,7 +72,7 @@ export default async function overviewPage({ project }) {
         ])
       : h(".card", empty("upload", "No strings yet", upload ? "Upload the file that your app reads its source text from." : "A project manager uploads the source files.", upload)),
     locales.length
-      ? card("Locales", { actions: add() }, localeTable(project, contents), h("footer", legend()))
+      ? card("Locales", { actions: add() }, await localeTable(project, contents), h("footer", legend()))
       : h(".card", empty("plus", "No locales yet", add() ? "Choose the languages to translate into." : "A project manager chooses the languages.", add(files.length ? "primary" : ""))),
   ];
 }

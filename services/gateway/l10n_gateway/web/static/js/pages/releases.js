@@ -1,22 +1,29 @@
-import { download, getAll, post } from "../core/api.js";
+import { download, get, getAll, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { mayIn, namesOf } from "../core/session.js";
-import { count, localeLabel, number, size, when } from "../core/words.js";
+import { count, localeLabel, localeName, number, size, when } from "../core/words.js";
 import { change, show } from "../ui/dialogs.js";
 import { field, select } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { badge, button, empty, heading, menu, table } from "../ui/widgets.js";
+import { FALLBACKS, PURPOSES, gateCard } from "./gate.js";
 
-const makeRelease = (url) =>
+function nameWhatIsMissing(problem) {
+  const groups = problem.body?.missing?.map(({ locale, purpose, state }) => `${localeName(locale)}: ${PURPOSES[purpose].toLowerCase()} (${state})`);
+  if (groups) problem.message = `The release gate holds this back. ${groups.slice(0, 6).join("; ")}${groups.length > 6 ? "; and more" : ""}.`;
+  throw problem;
+}
+
+const makeRelease = (url, fallback) =>
   change("Make a release", {
     lead: "A release holds every file in every locale that has an approved translation. It never changes afterwards.",
     fields: [
       field("Layout", select("layout", [["app", "Paths that the app expects"], ["locale", "A folder for each locale"]])),
-      field("Strings that are not approved", select("fallback", [["source", "Use the source text"], ["last_approved", "Use the last approved text, if any"]])),
+      field("Strings that are not approved", select("fallback", FALLBACKS, { value: fallback })),
     ],
     submit: "Release",
     done: "The release is ready",
-    action: (values) => post(url, values),
+    action: (values) => post(url, values).catch(nameWhatIsMissing),
   });
 
 const withdraw = (release) =>
@@ -27,9 +34,12 @@ const withdraw = (release) =>
     action: () => post(`/v1/releases/${release.id}/withdraw`),
   });
 
-const showDetails = (release) =>
-  show(`Release ${release.number}`, [
+async function showDetails(release) {
+  const { checks } = await get(`/v1/releases/${release.id}/receipts`);
+  const purposes = [...new Set(checks.map((check) => PURPOSES[check.purpose].toLowerCase()))].join(", ");
+  return show(`Release ${release.number}`, [
     h("p", "Id ", h("code", release.id), h("br"), "SHA-256 ", h("code", release.sha256)),
+    checks.length > 0 && h("p", `It passed the gate with ${count(checks.length, "receipt")}: ${purposes}.`),
     table(Object.entries(release.strings), [
       ["Locale", ([tag]) => localeLabel(tag)],
       ["Approved", ([, strings]) => number(strings.approved), "numeric"],
@@ -37,13 +47,16 @@ const showDetails = (release) =>
       ["Source text", ([, strings]) => number(strings.fell_back), "numeric"],
     ]),
   ], { wide: true });
+}
 
-export default async function releasesPage({ project }) {
+export default async function releasesPage({ project, query, signal }) {
   const url = `/v1/projects/${project.id}/releases`;
-  const releases = (await getAll(url, "releases")).map((release, index) => ({ ...release, number: index + 1 })).reverse();
+  const fallback = query.fallback === "last_approved" ? query.fallback : "source";
+  const [records, gate] = await Promise.all([getAll(url, "releases"), gateCard(project, fallback, signal)]);
+  const releases = records.map((release, index) => ({ ...release, number: index + 1 })).reverse();
   const nameOf = await namesOf(releases.map((release) => release.created_by));
   const releasing = mayIn(project, "release");
-  const make = releasing && button([icon("plus"), "Make a release"], () => makeRelease(url), "primary");
+  const make = releasing && button([icon("plus"), "Make a release"], () => makeRelease(url, fallback), "primary");
   const save = (release) => download(`${project.slug}-${release.number}.zip`, `/v1/releases/${release.id}/bundle.zip`);
   const actions = (release) => [
     release.withdrawn ? badge("withdrawn") : mayIn(project, "export") && button([icon("download"), "Download"], () => save(release), "small"),
@@ -54,6 +67,7 @@ export default async function releasesPage({ project }) {
   ];
   return [
     heading("Releases", "Fixed bundles of approved translations, ready to ship.", releases.length > 0 && make),
+    gate,
     h(".card", releases.length
       ? table(releases, [
           ["Release", (release) => [h("strong", `Release ${release.number}`), h("p.muted", h("code", release.sha256.slice(0, 12)))]],

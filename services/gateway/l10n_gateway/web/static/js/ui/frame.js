@@ -3,7 +3,7 @@
 import { get, post, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { projectUrl } from "../core/navigation.js";
-import { may, mayIn, mayInSomeLocale, me } from "../core/session.js";
+import { may, mayIn, maySomewhere, me } from "../core/session.js";
 import { count } from "../core/words.js";
 import { countDrafts, forgetDrafts } from "../editor/drafts.js";
 import { ask, show } from "./dialogs.js";
@@ -47,7 +47,7 @@ function signOut() {
 export function topBar() {
   const path = location.pathname;
   const pages = [
-    mayInSomeLocale("approve") && ["inbox", "Inbox"],
+    maySomewhere("approve") && ["inbox", "Inbox"],
     may("org_members-manage") && ["members", "Members"],
     may("org_members-manage") && ["service-accounts", "Service accounts"],
     may("org_usage-read") && ["usage", "AI usage"],
@@ -57,7 +57,7 @@ export function topBar() {
   const account = menu(
     `Account: ${me.name}`,
     [["Appearance…", chooseTheme], ["Switch organisation…", switchTenant], ["Sign out", signOut]],
-    [h("span.avatar", [...(me.name || "?")][0].toUpperCase()), h("span.name", me.name), icon("down")],
+    [h("span.avatar", { "data-initial": [...(me.name || "?")][0].toUpperCase() }), h("span.name", me.name), icon("down")],
   );
   return [
     button("Skip to the content", () => document.querySelector("main").focus(), "skip"),

@@ -63,7 +63,7 @@ export const callout = (tone, ...content) =>
 const TONES = {
   good: ["active", "done", "completed", "verified", "on"],
   bad: ["rejected", "failed", "refused", "sample_failed", "off", "blocked"],
-  warn: ["changes_requested", "stopped", "paused", "lapsed", "timed_out", "skipped_changed", "returned"],
+  warn: ["changes_requested", "stopped", "paused", "lapsed", "timed_out", "skipped_changed", "returned", "missing"],
   info: ["pending", "requested", "running", "queued", "submitting"],
 };
 
