@@ -18,6 +18,7 @@ NAMES = [
     "review",
     "scale",
     "approvals",
+    "web",
 ]
 
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")
