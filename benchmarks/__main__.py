@@ -19,6 +19,7 @@ NAMES = [
     "scale",
     "approvals",
     "web",
+    "ai",
 ]
 
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")

@@ -10,6 +10,7 @@ from l10n_language.values import Value
 
 _MAX_LISTED = 5
 _MAX_NAME_LENGTH = 60
+_NUMBERS = {"zero": 0, "one": 1, "two": 2}
 _SCENARIO_BUDGET = (
     100_000  # Codes, or lines of text, visited for one form. It keeps a huge message with many variants linear.
 )
@@ -55,6 +56,25 @@ def scenarios(source: Message, target: Message) -> Iterator[Scenario]:
         own = (scenario for _, _, scenario in target.scenarios())
         inherited = (scenario for selector, _, scenario in source.scenarios() if selector.kind == "select")
         yield from islice(chain(own, inherited), scenario_limit(source, target))
+
+
+def counterpart(source: Message, target: Message, scenario: Scenario) -> Scenario:
+    """The source's scenario for the target's. Beside `=1`, Russian `one` is for 21, so it may follow `other`."""
+    if not (spare := {name: "other" for name, key in scenario.items() if _has_exact_twin(target, name, key)}):
+        return scenario
+    general = {**scenario, **spare}
+    return general if _names(source, general) <= _names(target, scenario) | spare.keys() else scenario
+
+
+def _has_exact_twin(target: Message, name: str, key: str) -> bool:
+    return key in _NUMBERS and any(
+        selector.name == name and f"={_NUMBERS[key] + selector.offset}" in selector.branches
+        for selector in target.selectors
+    )
+
+
+def _names(message: Message, scenario: Scenario) -> set[str]:
+    return {code.name for codes in (message.placeholders, message.tags) for code in message.shown(codes, scenario)}
 
 
 def scenario_limit(source: Message, target: Message) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from l10n_language.messages.markup import FORMATTING_ELEMENTS, HTML_ELEMENTS
 from l10n_language.messages.model import Code, Message
 from l10n_language.qa.active_content import added_active_content
-from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
+from l10n_language.qa.comparison import Comparison, counterpart, in_form, listed, scenarios
 
 _END_TAG_OPTIONAL = frozenset({"html", "body", "p", "li", "dd", "dt", "td", "th", "tr"})
 _LINK = "a href"
@@ -31,7 +31,8 @@ def _tag_fault(comparison: Comparison, source: Message, target: Message) -> str 
     all_are_components = comparison.rules.syntax.name == "icu" and not source.faults
     in_source = {tag.name for message in comparison.sources.values() for tag in message.tags if _is_markup(tag)}
     for scenario in scenarios(source, target):
-        given, used = source.shown(source.tags, scenario), target.shown(target.tags, scenario)
+        given = source.shown(source.tags, counterpart(source, target, scenario))
+        used = target.shown(target.tags, scenario)
         if [tag[2:] for tag in given] == [tag[2:] for tag in used]:
             continue
         if advice := _unbalanced(given, used, in_source):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from l10n_language.messages.model import UNKNOWN_TYPE, Code, Message
-from l10n_language.qa.comparison import Comparison, in_form, listed, scenarios
+from l10n_language.qa.comparison import Comparison, counterpart, in_form, listed, scenarios
 from l10n_language.qa.counts import built_in_counts, count_names, is_named_like_a_count
 from l10n_language.qa.debris import broken_placeholders, has_stray_brace
 from l10n_language.values import CATEGORIES
@@ -56,8 +56,8 @@ def _missing(comparison: Comparison, source: Message, target: Message) -> str | 
     excused = count_names(comparison, source, target)
     for scenario in scenarios(source, target):
         printed = {code.name for code in target.shown(target.placeholders, scenario)}
-        lost = [code for code in source.shown(source.placeholders, scenario) if code.name not in printed]
-        if lost := [code for code in lost if code.name not in excused]:
+        given = source.shown(source.placeholders, counterpart(source, target, scenario))
+        if lost := [code for code in given if code.name not in printed and code.name not in excused]:
             where = f" to the variant {listed(scenario.values())}" if scenario else ""
             return f"Add {listed(_written(source, code) for code in lost)}{where}."
     # A variant may leave out the count, but the message as a whole still has to use its argument.

@@ -6,6 +6,7 @@ from l10n_language.qa import Rules, Subject, failures
 
 JAVA = "java-messageformat"
 FILES = "{n, plural, one {# file} other {# files}}"
+LIKES = "{n, plural, one {<b>{who}</b>} other {# people}}"
 GENDER = "{g, select, female {She} other {They}}"
 
 
@@ -28,6 +29,8 @@ def blocked(syntax, source, target, pattern=""):
         ("icu", {"one": "One seat", "other": "{n} seats"}, {"one": "Ein Platz", "other": "{n} Plätze"}),
         ("icu", FILES, "{n, plural, =0 {Keine} one {Eine Datei} other {{n, number} Dateien}}"),
         ("icu", FILES, "{n} Dateien"),
+        ("icu", LIKES, "{n, plural, =1 {<b>{who}</b>} one {# человек} other {# человека}}"),
+        ("icu", LIKES, "{n, plural, =1 {<b>{who}</b>} one {<b>{who}</b>} other {# Leute}}"),
         ("icu", "{n} files", "{n, plural, one {Eine Datei} other {# Dateien}}"),
         ("icu", "{n, plural, one {File} other {Files}}", "Dateien"),
         ("icu", GENDER, "{g, select, other {Sie}}"),
@@ -58,6 +61,7 @@ def test_a_translation_that_the_runtime_prints_correctly_passes(syntax, source, 
     ("syntax", "source", "target", "checks"),
     [
         ("i18next", "Gate {{gate}}", "Flugsteig", "Q02"),
+        ("icu", LIKES, "{n, plural, one {# Person} other {# Leute}}", "Q02 Q05"),
         ("i18next", "Gate {{gate}}", "Flugsteig {{Tor}}", "Q02 Q03"),
         ("i18next", "Gate {{gate}}", "Flugsteig {{gate}", "Q01 Q02"),
         ("i18next", "Gate {{gate}}", "Flugsteig {{- gate}}", "Q03"),

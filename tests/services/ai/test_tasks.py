@@ -33,7 +33,7 @@ def texts(task):
 @pytest.mark.parametrize(
     ("syntax", "source", "shown", "answer", "stored"),
     [
-        ("icu", "The '{'day'}' of {d, date}", "The {day} of ⟦1⟧", "L'⟦1⟧ {jour}", "L''{d, date} '{'jour'}'"),
+        ("icu", "The '{'day'}' of {d, date}", "The {day} of ⟦1⟧", "L'⟦1⟧ {day}", "L''{d, date} '{'day'}'"),
         ("icu", '<a href="{u}">Go</a>', "⟦1⟧Go⟦2⟧", "⟦1⟧Los⟦2⟧", '<a href="{u}">Los</a>'),
         ("i18next", " Hi {{a}}, $t(b)\n", "Hi ⟦1⟧, ⟦2⟧", "⟦ 2 ⟧: ⟦1⟧ da\n\n", " $t(b): {{a}} da\n"),
         ("ruby", "%{n} at %<p>.2f", "⟦1⟧ at ⟦2⟧", "⟦1⟧ zu ⟦2⟧ %", "%{n} zu %<p>.2f %"),
@@ -103,6 +103,10 @@ def test_what_cannot_be_expanded_needs_a_person(source, syntax, reason):
     with pytest.raises(NeedsHumanError) as raised:
         task_for(source, syntax)
     assert raised.value.reason == reason
+
+
+def test_a_message_may_have_36_variants():
+    assert len(task_for("{a, plural, other {# x}} {b, plural, other {# y}}", "icu", "ar").items) == 36
 
 
 def test_an_answer_may_come_in_a_fence_or_after_thoughts():
@@ -197,15 +201,22 @@ def test_nested_messages_format_with_the_right_variant_for_each_count(locale):
             (invitation, values | {"gender": "x"}, f"[anything else {example}] Ana has *{count} more*."),
             (files, {"files": count, "folders": 2}, f"[{example} {first[2]}] {some} in 2 folders"),
         ]
-    if locale != "ja":
-        expected.append((shared, {"n": 2, "gender": "female"}, "[1 female] She and 1 pal came"))
+    told = 1 if locale == "ar" else 2  # Arabic has a form for one alone, and the others get =2.
+    expected.append((shared, {"n": 2, "gender": "female"}, f"[{told} female] She and 1 pal came"))
     assert formatted([(message, locale, values) for message, values, _ in expected]) == [text for *_, text in expected]
 
 
-def test_russian_one_is_made_from_other_where_english_has_only_an_exact_one():
-    values = [{"n": count, "guest": "Bo"} for count in (1, 21)]
-    message = labelled(LIKES, "ru")
-    assert formatted([(message, "ru", each) for each in values]) == ["[1] Bo likes it", "[21] 21 people like it"]
+@pytest.mark.parametrize("key", ["=1", "one"])
+@pytest.mark.parametrize(("locale", "example"), [("ru", 21), ("ja", 2)])
+def test_a_sentence_that_is_only_for_one_is_kept_for_one_alone(key, locale, example):
+    message = labelled(LIKES.replace("=1", key), locale)
+    shown = formatted([(message, locale, {"n": count, "guest": "Bo"}) for count in (1, 21)])
+    assert shown == ["[1] Bo likes it", f"[{example}] 21 people like it"]
+
+
+def test_a_form_with_a_placeholder_of_its_own_is_not_made_from_other():
+    task = task_for({"one": "{{guest}} likes it", "other": "{{count}} like it"}, "i18next", "ru")
+    assert task.value_from(texts(task))["one"] == "{{guest}} likes it"
 
 
 def test_ordinals_take_the_targets_categories():

@@ -16,12 +16,17 @@ from l10n_ai.spend.meter import CapReachedError
 from l10n_ai.spend.permits import Permits
 from l10n_runtime import logs
 from l10n_runtime.errors import DomainError, UnavailableError
+from l10n_runtime.metrics import Metric
 
 _BUSY_SECONDS = 2.0
 _RETRIES = 2
 _MAX_RETRY_SECONDS = 10
 _POLL_SECONDS = 0.05
 _CAP_POLL_SECONDS = 0.25
+_TOKENS = Metric(
+    "Counter", "l10n_ai_tokens", "Tokens spent. The basis is reported (by the engine) or reserved.", "basis"
+)
+_CALLS = Metric("Histogram", "l10n_ai_call_seconds", "Engine calls. The outcome is answered or outage.", "outcome")
 Answered = tuple[list[Task], Answer]
 
 
@@ -123,13 +128,16 @@ class Calls:
         with logs.failure_logged("settlement_failed", tenant_id=self._tenant_id, tokens=tokens):
             self._outlet.permits.meter.settle(self._tenant_id, hold, tokens)
             self._count(0, tokens)
+        seconds = time.monotonic() - began
+        _TOKENS.record(tokens, "reserved" if result.tokens is None else "reported")
+        _CALLS.record(seconds, "outage" if isinstance(result, Outage) else "answered")
         logs.log(
             "engine_call",
             tenant_id=self._tenant_id,
             keys=len(batch),
             tokens=tokens,
             outcome=result.detail if isinstance(result, Outage) else "answered",
-            ms=round((time.monotonic() - began) * 1000),
+            ms=round(seconds * 1000),
         )
         with self._lock:
             if not self._closed:

@@ -39,9 +39,12 @@ def category_count(locale: Locale, category: str, ordinal: bool, taken: Collecti
     return Count(category, tuple(examples), ordinal, single=len(numbers) == 1 and category != "other")
 
 
-def source_category(count: Count, locale: Locale, forms: Collection[str], prints_count: Callable[[str], bool]) -> str:
-    """Russian `one` covers 21, so it is made from "# files" where English `one` is "A file"."""
+def source_category(count: Count, locale: Locale, forms: Collection[str], other_serves: Callable[[str], bool]) -> str:
+    """Russian `one` covers 21, so it is made from "# files" where English `one` is "A file".
+
+    `other_serves` says of a form that the source's `other` is the better model for several numbers.
+    """
     category = plural_rule(locale, ordinal=count.ordinal)(count.examples[0])
     if count.category == "other" or category not in forms:
         return "other"
-    return "other" if not count.single and prints_count("other") and not prints_count(category) else category
+    return "other" if not count.single and other_serves(category) else category

@@ -60,8 +60,9 @@ def _of_forms(source: Forms, ordinal: bool, own_zero: bool, rules: qa.Rules) -> 
     forms = comparison.sources
     names = count_names(comparison, forms["other"], forms["other"])
 
-    def prints_count(category: str) -> bool:
-        return any(code.name in names for code in forms[category].placeholders)
+    def other_serves(category: str) -> bool:
+        own, general = ({code.name for code in (*forms[c].placeholders, *forms[c].tags)} for c in (category, "other"))
+        return own <= general and bool(names & general) and not names & own
 
     categories, sentences = _target_categories(source, ordinal, own_zero, rules), []
     for category in categories:
@@ -72,7 +73,7 @@ def _of_forms(source: Forms, ordinal: bool, own_zero: bool, rules: qa.Rules) -> 
         if own_zero and "zero" in source and count.examples == (0,):
             text = source["zero"]
         else:
-            text = source[source_category(count, rules.source_locale, source, prints_count)]
+            text = source[source_category(count, rules.source_locale, source, other_serves)]
         sentences.append(Sentence(text, (count.described("the count"),), frozenset(names if count.single else ())))
     return Expansion(sentences, lambda translations: dict(zip(categories, translations, strict=True)))
 

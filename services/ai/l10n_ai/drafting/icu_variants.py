@@ -10,7 +10,7 @@ from functools import partial
 from l10n_ai.drafting.counts import Count, category_count, exact_count, source_category
 from l10n_language.locales import Locale
 from l10n_language.messages import Argument, Choice, Element, Node, Nodes, Pound, parse_icu, print_icu
-from l10n_language.plurals import plural_categories
+from l10n_language.plurals import plural_categories, plural_rule
 
 MAX_VARIANTS = 36
 _COUNT_STYLE = "\ue000"  # With the offset after it, marks an argument that was a # and is to become one again.
@@ -64,6 +64,8 @@ class IcuVariants:
             return
         ordinal = choice.kind == "selectordinal"
         counts = {key: exact_count(int(key[1:]) - choice.offset, ordinal) for key in keys if key[0] == "="}
+        if not ordinal and self._needs_exact_one(alike):
+            counts.setdefault(f"={1 + choice.offset}", exact_count(1, ordinal))
         taken = {int(count.examples[0]) for count in counts.values()}
         for category in plural_categories(self._target_locale, ordinal=ordinal):
             counts[category] = category_count(self._target_locale, category, ordinal, taken)
@@ -72,15 +74,22 @@ class IcuVariants:
             told = exact_count(int(key[1:]), ordinal) if key[0] == "=" else count
             yield key, sentence.given(choice.name, told), partial(self._plural_variant, key, count)
 
+    def _needs_exact_one(self, plurals: list[Choice]) -> bool:
+        """Such as for "{name} likes it" beside "# people like it", where the target has no form for 1 alone."""
+        category = plural_rule(self._target_locale)(1)
+        return not category_count(self._target_locale, category, ordinal=False).single and any(
+            _names(_variant("one", plural)) - _names(_variant("other", plural)) - {plural.name} for plural in plurals
+        )
+
     def _plural_variant(self, key: str, count: Count, choice: Choice) -> Nodes:
         variants = dict(choice.variants)
         if key[0] == "=" and key in variants:
             return variants[key]
 
-        def prints_count(category: str) -> bool:
-            return any(isinstance(node, Argument) and node.name == choice.name for node in _all(variants[category]))
+        def other_serves(category: str) -> bool:
+            return choice.name in _names(variants["other"]) - _names(variants[category])
 
-        return variants[source_category(count, self._source_locale, variants, prints_count)]
+        return variants[source_category(count, self._source_locale, variants, other_serves)]
 
     def assemble(self, translations: Iterator[str]) -> str:
         """Raises LanguageError if a sentence's tags no longer nest."""
@@ -114,6 +123,10 @@ def _all(nodes: Nodes, *, nested: bool = True) -> Iterator[Node]:
         elif isinstance(node, Choice) and nested:
             for _, body in node.variants:
                 yield from _all(body)
+
+
+def _names(nodes: Nodes) -> set[str]:
+    return {node.name for node in _all(nodes) if isinstance(node, Argument | Choice | Element)}
 
 
 def _choices(nodes: Nodes, *, nested: bool) -> Iterator[Choice]:

@@ -1,6 +1,5 @@
 """These tests have a stack of their own, as the shared one has no engine."""
 
-import json
 import subprocess
 import sys
 import threading
@@ -104,10 +103,10 @@ def another_ai(ai_stack, tmp_path):
         environment = ai_stack.environment | settings
         environment |= {
             "L10N_LISTEN": address,
-            "L10N_ADDRESSES": json.dumps(json.loads(ai_stack.folder.addresses_file.read_text())),
+            "L10N_ADDRESSES": ai_stack.folder.addresses_file.read_text(),
             "L10N_SECRETS_DIR": str(ai_stack.folder.secrets),
             "L10N_DATABASE_URL": ai_stack.database_url("ai"),
-            "L10N_NATS_URL": ai_stack.nats_url,
+            "L10N_NATS_URL": ai_stack.nats_url(),
         }
         output = running.enter_context(log.open("w"))
         process = running.enter_context(

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.api import refusal
-from tests.support.engine import Reply, translated
+from tests.services.ai.with_engine.conftest import Drafting
+from tests.support.api import ok, refusal
+from tests.support.engine import Reply, allow_ai, translated
 from tests.support.stack import wait_for
 
 GREETING = "Hello <b>{name}</b>"
@@ -113,14 +114,37 @@ def test_a_late_answer_is_counted_kept_and_used_once(ai_stack, api, drafting, en
     assert file.usage()["used"] == engine.tokens
 
 
-def test_calls_that_never_answer_fill_the_bulkhead_until_they_are_given_up(drafting, engine, gate):
-    file = drafting(200)
+def test_a_late_answer_serves_only_the_same_request_of_the_same_tenant(ai_stack, api, project, drafting, engine, gate):
+    file = drafting({"a": "Basket", "b": "Till"})
+    file.run(budget_seconds=1)
+    gate.set()
+    with ai_stack.database() as database:
+        wait_for(lambda: database.execute("SELECT FROM ai.memos WHERE tenant_id = %s", [api.tenant_id]).rowcount)
+    allow_ai(ai_stack, stranger := ai_stack.new_tenant())
+    theirs = Drafting(ai_stack, stranger.new_project(), {"a": "Basket", "b": "Till"})
+    ok(api.post(f"{project.url}/glossary", json={"kind": "term", "source": "basket", "target": "Korb", "locale": "de"}))
+    assert [key["via"] for each in (theirs, file) for key in each.run()["keys"]] == [*["engine"] * 3, "memo"]
+
+
+def test_a_call_that_breaks_off_is_tried_again_and_counts_as_all_that_it_reserved(drafting, engine):
+    file = drafting(2)
+    engine.script = lambda data: Reply() if len(engine.asked) == 1 else translated(data)
+    answer = file.run()
+    assert (answer["drafted"], answer["engine_calls"]) == (2, 2)
+    assert file.usage()["used"] == answer["tokens"] > engine.tokens + engine.requests[0]["max_tokens"]
+
+
+def test_calls_that_never_answer_fill_the_bulkhead_until_they_are_given_up(api, drafting, engine, gate):
+    file = drafting({f"k{number}": f"Text number {number}" for number in range(200)} | {"k1": "Text number 0"})
+    api.approve(file.keys["k0"], "it", "Testo numero 0")
     with ThreadPoolExecutor() as pool:
         hanging = pool.submit(file.send, batch=200)
         wait_for(lambda: len(engine.asked) == 8)
         reserved = (usage := file.usage())["limit"] - usage["remaining"]
+        partly = pool.submit(file.run, locale="it")
         busy = file.send(locale="fr")
         assert (refusal(busy), busy.headers["retry-after"]) == ((503, "ai_busy"), "5")
+        assert (partly.result()["tm_reused"], partly.result()["stopped"]) == (1, "ai_busy")
     assert (refusal(hanging.result()), file.stored()) == ((503, "ai_unavailable"), {})
     assert file.settled_usage()["used"] >= reserved > 0
     gate.set()

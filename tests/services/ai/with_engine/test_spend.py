@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
+import httpx
 import pytest
 
+from l10n_admin.stack.ports import free_ports
 from l10n_ai.settings import TokenGateSettings
 from l10n_ai.spend.ledger import Ledger
 from l10n_ai.spend.meter import Balance
@@ -122,6 +124,15 @@ def test_twenty_calls_on_two_processes_never_reserve_past_the_cap(ai_stack, api,
     assert cap * 0.8 < max(committed) <= cap
     assert 0 < sum(drafted) < 400
     assert file.settled_usage()["used"] == engine.tokens <= cap
+
+
+def test_spend_is_a_metric(api, drafting, engine, another_ai):
+    [port] = free_ports(1)
+    translate(another_ai(L10N_METRICS_PORT=str(port))(api.tenant_id), drafting(21))
+    assert {
+        f'l10n_ai_tokens_total{{basis="reported"}} {engine.tokens}.0',
+        'l10n_ai_call_seconds_count{outcome="answered"} 2.0',
+    } <= set(httpx.get(f"http://127.0.0.1:{port}/metrics", trust_env=False).text.splitlines())
 
 
 class ScriptedTokenGate(JsonServer):

@@ -106,6 +106,25 @@ def test_the_engine_gets_guidance_as_data_and_legal_keys_go_apart(api, project, 
     assert pick(answer, "drafted qa_failed") == [3, [{"path": "a", "checks": ["Q17"]}]]
 
 
+def test_the_three_nearest_translations_go_as_examples(api, drafting, engine):
+    file = drafting({"asked": "Open the folder"} | {f"k{n}": "Open the folder" + "s" * n for n in range(1, 6)})
+    for n in range(1, 6):
+        api.approve(file.keys[f"k{n}"], "de", f"Ordner {n}")
+    file.run()
+    [[item]] = [data["items"] for data in engine.asked]
+    assert [example["target"] for example in item["examples"]] == ["Ordner 1", "Ordner 2", "Ordner 3"]
+
+
+def test_drafts_are_stored_as_they_arrive(drafting, engine, gate):
+    file = drafting(21)
+    engine.script = lambda data: (len(data["items"]) == 1 or gate.wait(60)) and translated(data)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(file.run)
+        assert (len(wait_for(file.stored)), running.done()) == (1, False)
+        gate.set()
+    assert running.result()["drafted"] == 21
+
+
 def test_an_exact_match_is_reused_unless_it_is_unfit_or_unreadable(api, project, drafting, engine):
     other = api.new_project()
     other.add_file({"a": "Save", "b": "Cancel", "n_one": "One egg", "n_other": "Eggs"})
@@ -197,6 +216,9 @@ def test_icu_is_expanded_and_what_cannot_be_is_left_for_a_person(drafting, engin
         ({"batch": 201}, (400, "invalid_field")),
         ({"drafted_before": "2030-01-01"}, (400, "invalid_field")),
         ({"drafted_before": "0001-01-01T00:00:00+05:00"}, (400, "invalid_field")),
+        ({"batch": 0}, (400, "invalid_field")),
+        ({"budget_seconds": 26}, (400, "invalid_field")),
+        ({"locale": "sl-Cyrl-IT-rozaj-biske-1994-fonipa-fonupa-simple"}, (422, "locale_too_long")),
         ({"more": 1}, (400, "unknown_field")),
         ({"headers": {"Idempotency-Key": ""}}, (400, "invalid_parameter")),
         ({"file": str(uuid.UUID(int=1))}, (404, "not_found")),
@@ -205,3 +227,10 @@ def test_icu_is_expanded_and_what_cannot_be_is_left_for_a_person(drafting, engin
 )
 def test_a_bad_request_sends_nothing(drafting, engine, change, expected):
     assert (refusal(drafting(1).send(**change)), engine.asked) == (expected, [])
+
+
+def test_only_a_runner_of_the_project_may_draft(ai_stack, api, project, drafting, engine):
+    file = drafting(1)
+    callers = api.with_grant("approver", project_id=project.id), ai_stack.new_tenant()
+    assert [refusal(file.send(api=caller)) for caller in callers] == [(403, "forbidden"), (404, "not_found")]
+    assert engine.asked == []
