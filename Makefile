@@ -5,7 +5,7 @@ export L10N_SERVERS_ROOT := $(CURDIR)/.venv/servers
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 	--no-annotate --exclude-newer "2 days"
 
-.PHONY: help run test lint format proto lock bench servers
+.PHONY: help run test lint format proto lock bench chaos servers
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' Makefile
@@ -43,6 +43,9 @@ lock: $(BIN)/uv ## Bring the lock files in line with pyproject.toml
 
 bench: .venv/dev-ready servers ## Time the product (ARGS="--help")
 	$(BIN)/python -m benchmarks $(ARGS)
+
+chaos: .venv/dev-ready servers ## Kill each program under load, and check that nothing is lost (ARGS="--help")
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 servers:
 	@scripts/install-servers.sh

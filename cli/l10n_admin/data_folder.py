@@ -16,6 +16,20 @@ TOKEN_PURPOSES = ("caller", "operator", *(f"service-{name}" for name in ("gatewa
 KEY_PURPOSES = (MASTER, AUDIT, RECEIPTS, *TOKEN_PURPOSES)
 
 
+def create_keys(secrets_dir: Path) -> int:
+    """Those that are missing. Returns how many."""
+    keyring = Keyring(secrets_dir)
+    return len([keyring.add(purpose) for purpose in KEY_PURPOSES if not keyring.key_ids(purpose)])
+
+
+def ensure_password(secrets_dir: Path, name: str) -> str:
+    """Made at first use."""
+    path = secrets_dir / "passwords" / name
+    if not path.exists():
+        write_secret(path, secrets.token_hex(24).encode())
+    return path.read_text()
+
+
 @dataclass(frozen=True, slots=True)
 class DataFolder:
     path: Path
@@ -42,19 +56,44 @@ class DataFolder:
         """Exists while the stack runs, and gives each program's process id."""
         return self.path / "processes.json"
 
+    @property
+    def first_tenant_file(self) -> Path:
+        """Holds the id of the tenant that the first start made."""
+        return self.path / "first-tenant"
+
+    @property
+    def restoring_file(self) -> Path:
+        """Exists until a restore has finished."""
+        return self.path / "restoring"
+
+    @property
+    def has_database(self) -> bool:
+        return (self.path / "postgres" / "data").exists()
+
+    @property
+    def is_in_use(self) -> bool:
+        try:
+            with (self.path / "lock").open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
     def log_file(self, name: str) -> Path:
         return self.path / "logs" / f"{name}.log"
 
     def password(self, name: str) -> str:
-        """Made at first use."""
-        path = self.secrets / "passwords" / name
-        if not path.exists():
-            write_secret(path, secrets.token_hex(24).encode())
-        return path.read_text()
+        return ensure_password(self.secrets, name)
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
+    def claimed(self, *, restoring: bool = False) -> Iterator[None]:
         """Creates what is missing, and keeps a second stack out."""
+        if not restoring and self.restoring_file.exists():
+            raise AdminError(
+                f"A restore into {self.path} has not finished. If it was cut off, empty it and start over."
+            )
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self.path / "logs").mkdir(mode=0o700, exist_ok=True)
@@ -78,9 +117,6 @@ class DataFolder:
                 self.processes_file.unlink(missing_ok=True)
 
     def _create_keys(self) -> None:
-        keyring = Keyring(self.secrets)
-        if (self.path / "postgres").exists() and not keyring.key_ids(MASTER):
+        if self.has_database and not Keyring(self.secrets).key_ids(MASTER):
             raise AdminError(f"The database is there, but its master key is not. Restore {self.secrets} from a backup.")
-        for purpose in KEY_PURPOSES:
-            if not keyring.key_ids(purpose):
-                keyring.add(purpose)
+        create_keys(self.secrets)

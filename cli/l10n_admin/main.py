@@ -4,7 +4,7 @@ import typer
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from l10n_admin.commands import audit, keys, migrate, sign_in_link, tenant, tenant_ai, up
+from l10n_admin.commands import audit, backup, doctor, keys, migrate, secrets, sign_in_link, tenant, tenant_ai, up
 from l10n_admin.errors import AdminError
 from l10n_runtime.errors import DomainError
 from l10n_runtime.startup import explain
@@ -13,6 +13,9 @@ app = typer.Typer(
     help="Run and administer L10n.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 app.command()(up.up)
+app.command()(doctor.doctor)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(migrate.migrate)
 app.add_typer(audit.app, name="audit")
 app.command()(sign_in_link.sign_in_link)
@@ -20,6 +23,7 @@ tenant.app.command()(tenant_ai.ai)
 tenant.app.command()(tenant_ai.ai_cap)
 app.add_typer(tenant.app, name="tenant")
 app.add_typer(keys.app, name="keys")
+app.add_typer(secrets.app, name="secrets")
 
 
 def main() -> None:

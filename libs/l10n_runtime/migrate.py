@@ -34,6 +34,7 @@ def migrate(admin_url: str, service: str, password: str) -> None:
             config.set_main_option(option, str(path).replace("%", "%%"))
         config.set_main_option("path_separator", "newline")
         command.upgrade(config, "head")
+        driver.execute(sql.SQL("GRANT SELECT ON alembic_version TO {}").format(sql.Identifier(role)))
 
 
 def _provision(connection: psycopg.Connection, schema: str, role: str, password: str) -> None:

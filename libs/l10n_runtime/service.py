@@ -31,7 +31,7 @@ from l10n_runtime.rpc_client import Peers
 from l10n_runtime.rpc_server import Dispatcher, Handler
 from l10n_runtime.settings import ServiceSettings
 from l10n_runtime.startup import StartupError, password_in, process, require_password, require_secrets
-from l10n_runtime.status import Health, StatusService
+from l10n_runtime.status import Health, StatusService, is_migrated
 from l10n_runtime.tls import server_credentials
 from l10n_runtime.transaction import Call
 
@@ -108,6 +108,12 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
         asyncio.get_running_loop().add_signal_handler(signal_number, stopping.set)
 
     with closing(Database(settings.database_url.get_secret_value(), settings.database_connections)) as database:
+        # In an upgrade, the old replicas go on serving until the migration has run.
+        while not await asyncio.to_thread(is_migrated, database, name):
+            logs.log("waiting_for_migrated_database")
+            await asyncio.sleep(0.5)
+            if stopping.is_set():
+                return
         bus = Bus(settings.nats_url.get_secret_value(), settings.nats_namespace)
         peers = Peers(settings.addresses, settings.tls_dir)
         runtime = Runtime(name, Keyring(settings.secrets_dir), database, peers, bus, Relay(name, database, bus))
@@ -151,7 +157,7 @@ def _start_server(settings: ServiceSettings, runtime: Runtime, handlers: Sequenc
     server = grpc.server(
         ThreadPoolExecutor(_THREADS), options=[*SERVER_OPTIONS, *renewal], maximum_concurrent_rpcs=_QUEUED_CALLS
     )
-    health, status = Health(runtime.database), StatusService(runtime.database, runtime.bus)
+    health, status = Health(runtime.database), StatusService(runtime.database, runtime.bus, runtime.keyring)
     dispatcher = Dispatcher(TokenVerifier(runtime.keyring), runtime.database, runtime.relay.wake)
     for handler in *handlers, DataKeyService(runtime.keyring), status:
         dispatcher.register(server, handler)

@@ -1,11 +1,15 @@
 """A service's own account of its health, for probes, metrics and `l10n-admin doctor`."""
 
+from importlib import resources
+
 import psycopg
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from l10n_proto.runtime.v1 import status_pb2 as pb
+from l10n_runtime import logs
 from l10n_runtime.database import Database
 from l10n_runtime.events.bus import Bus
+from l10n_runtime.keyring import MASTER, Keyring
 from l10n_runtime.metrics import Metric
 from l10n_runtime.rpc_server import only_from
 from l10n_runtime.transaction import Call
@@ -14,6 +18,18 @@ _NATS = Metric("Gauge", "l10n_nats_connected", "1 while the service is connected
 _OUTBOX = Metric("Gauge", "l10n_outbox_events", "Events that their consumer has not confirmed yet.")
 _LAG = Metric("Gauge", "l10n_outbox_lag_seconds", "The age of the oldest unconfirmed event.")
 _PARKED = Metric("Gauge", "l10n_parked_events", "Events that were set aside because they could not be applied.")
+
+
+def is_migrated(database: Database, service: str) -> bool:
+    """Whether the tables are those of this release, or of a later one. Migrations' files begin with their number."""
+    names = [file.name for file in (resources.files(f"l10n_{service}") / "migrations").iterdir()]
+    newest = max(name[:4] for name in names if name[:4].isdigit())
+    try:
+        with database.session("") as session:
+            return bool(session.value("SELECT version_num >= %s FROM alembic_version", [newest]))
+    except psycopg.Error as error:
+        logs.log_failure("database_not_usable", error)
+        return False
 
 
 class Health(health_pb2_grpc.HealthServicer):
@@ -35,12 +51,17 @@ class Health(health_pb2_grpc.HealthServicer):
 class StatusService:
     proto = pb
 
-    def __init__(self, database: Database, bus: Bus) -> None:
-        self._database, self._bus = database, bus
+    def __init__(self, database: Database, bus: Bus, keyring: Keyring) -> None:
+        self._database, self._bus, self._keyring = database, bus, keyring
 
     @only_from("operator")
     def get_status(self, request: pb.GetStatusRequest, call: Call) -> pb.GetStatusResponse:
-        return self.measure()
+        status, in_use = self.measure(), set[str]()
+        for tenant_id in self._database.tenants_from("tenants_with_data_keys"):
+            with self._database.session(tenant_id) as session:
+                in_use.add(session.value("SELECT master_key_id FROM data_keys"))
+        status.missing_master_keys.extend(sorted(in_use.difference(self._keyring.key_ids(MASTER))))
+        return status
 
     def measure(self) -> pb.GetStatusResponse:
         _NATS.record(connected := self._bus.client.is_connected)

@@ -1,9 +1,8 @@
 """Who calls whom, and who holds which key. The manifests, their network policies and the secrets follow from this."""
 
-from l10n_runtime.keyring import AUDIT, MASTER
+from l10n_runtime.keyring import AUDIT, MASTER, RECEIPTS
 from l10n_runtime.settings import SERVICES
 
-RECEIPTS = "receipts"
 ADMIN = "admin"  # Wherever the operator runs `l10n-admin`.
 
 _CALLS = {

@@ -18,6 +18,7 @@ from l10n_admin.commands.tenant import create_tenant
 from l10n_admin.connection import Operator
 from l10n_admin.data_folder import DataFolder
 from l10n_admin.stack.ports import free_ports
+from l10n_admin.stack.postgres import running_postgres
 from l10n_proto.identity.v1.sessions_pb2 import CreateSignInLinkRequest, CreateSignInLinkResponse
 from l10n_runtime.database import service_connection
 from tests.support.api import Api, ok
@@ -149,9 +150,7 @@ class Stack:
 
     def database_url(self, service=None):
         """The URL of the service's own role, or else of the superuser."""
-        if not (url := self.environment.get("L10N_POSTGRES_URL")):
-            port = (self.folder.path / "postgres/data/postmaster.pid").read_text().splitlines()[3]
-            url = f"postgresql://postgres:{self.folder.password('database-admin')}@127.0.0.1:{port}/l10n"
+        url = self.environment.get("L10N_POSTGRES_URL") or running_postgres(self.folder)
         return service_connection(url, service, self.folder.password(f"database-{service}")) if service else url
 
     def nats_url(self):

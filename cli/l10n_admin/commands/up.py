@@ -23,7 +23,7 @@ def up(
         typer.Option(envvar="L10N_POSTGRES_URL", help="Use this database, through a user who may create roles."),
     ] = None,
     nats_url: Annotated[str | None, typer.Option(envvar="L10N_NATS_URL", help="Use this NATS, with JetStream.")] = None,
-    replicas: Annotated[int, typer.Option(min=1, max=8, help="How many of each service to run.")] = 1,
+    replicas: Annotated[int, typer.Option(envvar="L10N_REPLICAS", min=1, max=8, help="Of each service.")] = 1,
 ) -> None:
     """Run everything on loopback until Ctrl-C or SIGTERM. Data is kept in L10N_DATA_DIR (default: ./.l10n)."""
     os.umask(0o077)
@@ -36,7 +36,7 @@ def up(
 
 def _greet(folder: DataFolder, url: str) -> None:
     greeting = f"L10n is running at {url}, with its data in {folder.path}. Ctrl-C stops it.\n"
-    operator, greeted = Operator.of_folder(folder), folder.path / "first-tenant"
+    operator, greeted = Operator.of_folder(folder), folder.first_tenant_file
     if is_first_start := not greeted.exists():
         tenant = create_tenant(operator, "First tenant")
         greeting += (

@@ -27,15 +27,32 @@ _SETTINGS = {
 }
 
 
+def postgres_program(folder: DataFolder) -> Path:
+    version_file = folder.path / "postgres" / "data" / "PG_VERSION"
+    return find_program("postgres", int(version_file.read_text()) if version_file.exists() else None)
+
+
+def running_postgres(folder: DataFolder) -> str | None:
+    """The superuser's URL, if the folder's own server runs."""
+    try:
+        port = (folder.path / "postgres" / "data" / "postmaster.pid").read_text().splitlines()[3]
+    except (FileNotFoundError, IndexError):
+        return None
+    return f"{_server(folder, int(port))}/{_DATABASE}"
+
+
+def _server(folder: DataFolder, port: int) -> str:
+    return f"postgresql://postgres:{folder.password('database-admin')}@{HOST}:{port}"
+
+
 def start_postgres(supervisor: Supervisor, folder: DataFolder, port: int, replicas: int = 1) -> str:
     """Returns the superuser's URL."""
     home, password = folder.path / "postgres", folder.password("database-admin")
     home.mkdir(mode=0o700, exist_ok=True)
-    version_file = home / "data" / "PG_VERSION"
-    postgres = find_program("postgres", int(version_file.read_text()) if version_file.exists() else None)
+    postgres = postgres_program(folder)
     seen_home, options = _unprivileged(home)
 
-    if not version_file.exists():
+    if not folder.has_database:
         # Made under another name, so that an interrupted first start leaves nothing half done.
         shutil.rmtree(home / "new", ignore_errors=True)
         (home / "password").write_text(password)
@@ -50,7 +67,7 @@ def start_postgres(supervisor: Supervisor, folder: DataFolder, port: int, replic
     command += [f"--{name}={value}" for name, value in _SETTINGS.items()]
     command.append(f"--max_connections={100 + 150 * replicas}")
     supervisor.start([Program("postgres", command, library_environment(), signal.SIGINT, options)])
-    server = f"postgresql://postgres:{password}@{HOST}:{port}"
+    server = _server(folder, port)
     supervisor.wait_until(lambda: _ensure_database(server), "PostgreSQL")
     return f"{server}/{_DATABASE}"
 

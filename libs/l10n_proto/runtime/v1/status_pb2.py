@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cl10n/runtime/v1/status.proto\x12\x0fl10n.runtime.v1\"\x12\n\x10GetStatusRequest\"u\n\x11GetStatusResponse\x12\x16\n\x0enats_connected\x18\x01 \x01(\x08\x12\x15\n\routbox_events\x18\x02 \x01(\x03\x12\x1a\n\x12outbox_lag_seconds\x18\x03 \x01(\x01\x12\x15\n\rparked_events\x18\x04 \x01(\x03\x32\x63\n\rStatusService\x12R\n\tGetStatus\x12!.l10n.runtime.v1.GetStatusRequest\x1a\".l10n.runtime.v1.GetStatusResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cl10n/runtime/v1/status.proto\x12\x0fl10n.runtime.v1\"\x12\n\x10GetStatusRequest\"\x92\x01\n\x11GetStatusResponse\x12\x16\n\x0enats_connected\x18\x01 \x01(\x08\x12\x15\n\routbox_events\x18\x02 \x01(\x03\x12\x1a\n\x12outbox_lag_seconds\x18\x03 \x01(\x01\x12\x15\n\rparked_events\x18\x04 \x01(\x03\x12\x1b\n\x13missing_master_keys\x18\x05 \x03(\t2c\n\rStatusService\x12R\n\tGetStatus\x12!.l10n.runtime.v1.GetStatusRequest\x1a\".l10n.runtime.v1.GetStatusResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GETSTATUSREQUEST']._serialized_start=49
   _globals['_GETSTATUSREQUEST']._serialized_end=67
-  _globals['_GETSTATUSRESPONSE']._serialized_start=69
-  _globals['_GETSTATUSRESPONSE']._serialized_end=186
-  _globals['_STATUSSERVICE']._serialized_start=188
-  _globals['_STATUSSERVICE']._serialized_end=287
+  _globals['_GETSTATUSRESPONSE']._serialized_start=70
+  _globals['_GETSTATUSRESPONSE']._serialized_end=216
+  _globals['_STATUSSERVICE']._serialized_start=218
+  _globals['_STATUSSERVICE']._serialized_end=317
 # @@protoc_insertion_point(module_scope)

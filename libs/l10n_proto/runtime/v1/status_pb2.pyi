@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -39,6 +41,7 @@ class GetStatusResponse(_message.Message):
     OUTBOX_EVENTS_FIELD_NUMBER: _builtins.int
     OUTBOX_LAG_SECONDS_FIELD_NUMBER: _builtins.int
     PARKED_EVENTS_FIELD_NUMBER: _builtins.int
+    MISSING_MASTER_KEYS_FIELD_NUMBER: _builtins.int
     nats_connected: _builtins.bool
     outbox_events: _builtins.int
     """Written here, and not yet confirmed by their consumer."""
@@ -46,6 +49,10 @@ class GetStatusResponse(_message.Message):
     """The age of the oldest of them."""
     parked_events: _builtins.int
     """Received here, and set aside because they could not be applied."""
+    @_builtins.property
+    def missing_master_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of master keys that wrap a stored data key, and that the service does not have."""
+
     def __init__(
         self,
         *,
@@ -53,10 +60,11 @@ class GetStatusResponse(_message.Message):
         outbox_events: _builtins.int = ...,
         outbox_lag_seconds: _builtins.float = ...,
         parked_events: _builtins.int = ...,
+        missing_master_keys: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["nats_connected", b"nats_connected", "outbox_events", b"outbox_events", "outbox_lag_seconds", b"outbox_lag_seconds", "parked_events", b"parked_events"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["missing_master_keys", b"missing_master_keys", "nats_connected", b"nats_connected", "outbox_events", b"outbox_events", "outbox_lag_seconds", b"outbox_lag_seconds", "parked_events", b"parked_events"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
