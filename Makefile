@@ -5,10 +5,10 @@ export L10N_SERVERS_ROOT := $(CURDIR)/.venv/servers
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 	--no-annotate --exclude-newer "2 days"
 
-.PHONY: help run test lint format proto lock bench chaos servers
+.PHONY: help run test lint format proto lock bench chaos stored-data servers
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-11s %s\n", $$1, $$2}' Makefile
 
 run: .venv/run-ready servers ## Start everything on loopback (ARGS="--port 9000")
 	@exec $(BIN)/l10n-admin up $(ARGS)
@@ -46,6 +46,9 @@ bench: .venv/dev-ready servers ## Time the product (ARGS="--help")
 
 chaos: .venv/dev-ready servers ## Kill each program under load, and check that nothing is lost (ARGS="--help")
 	$(BIN)/python -m tests.chaos $(ARGS)
+
+stored-data: .venv/dev-ready servers ## Write this version's fixture of stored data, before it is released
+	$(BIN)/python -m tests.stored_data
 
 servers:
 	@scripts/install-servers.sh

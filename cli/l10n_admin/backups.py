@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import psycopg
 from psycopg import sql
@@ -35,7 +35,7 @@ def write_backup(folder: DataFolder, file: Path) -> None:
     if file.exists():
         raise AdminError(f"{file} exists already. Choose another name.")
     with _database(folder) as url, tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as scratch:
-        with ZipFile(partial := Path(scratch, file.name), "w", strict_timestamps=False) as archive:
+        with ZipFile(partial := Path(scratch, file.name), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             about = {"format": _FORMAT, "version": version("l10n"), "made_at": f"{datetime.now(UTC):%FT%TZ}"}
             archive.writestr(_ABOUT, json.dumps(about))
             earlier_anchors = set(_files(folder.anchors))
@@ -86,7 +86,7 @@ def _dump(folder: DataFolder, url: str, archive: ZipFile) -> dict[str, int]:
             connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
             [(snapshot,)] = connection.execute("SELECT pg_export_snapshot()")
             heads = dict[str, int](connection.execute("SELECT tenant_id::text, seq FROM audit.heads").fetchall())
-            options = ["--format=custom", f"--snapshot={snapshot}"]
+            options = ["--format=custom", "--compress=0", f"--snapshot={snapshot}"]
             with (
                 _client(folder, url, "pg_dump", options) as dump,
                 archive.open(_DATABASE, "w", force_zip64=True) as entry,
@@ -104,7 +104,7 @@ def _client(folder: DataFolder, url: str, name: str, options: list[str]) -> Iter
     parts = conninfo_to_dict(url)
     environment = os.environ | library_environment() | {"PGPASSWORD": str(parts.pop("password"))}
     command = [str(postgres_program(folder).with_name(name)), f"--dbname={make_conninfo('', **parts)}", *options]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         yield process
     if process.returncode:
         raise AdminError(f"{name} failed, for the reason above.")
@@ -122,6 +122,8 @@ def restore_backup(folder: DataFolder, file: Path) -> str:
             about = json.loads(archive.read(_ABOUT))
             if about["format"] > _FORMAT:
                 raise AdminError(f"{file} was made by L10n {about['version']}. Upgrade first.")
+            if archive.testzip():
+                raise BadZipFile
             with _filling(folder):
                 _unpack(archive, folder)
     except (BadZipFile, KeyError, ValueError, EOFError, zlib.error):
@@ -147,7 +149,7 @@ def _filling(folder: DataFolder) -> Iterator[None]:
 
 
 def _unpack(archive: ZipFile, folder: DataFolder) -> None:
-    archive.extractall(folder.path)
+    archive.extractall(folder.path, set(archive.namelist()) - {_ABOUT, _DATABASE})
     if (unpacked := folder.path / "anchors").exists() and unpacked != folder.anchors.resolve():
         shutil.copytree(unpacked, folder.anchors, dirs_exist_ok=True)
         shutil.rmtree(unpacked)
@@ -161,8 +163,7 @@ def _unpack(archive: ZipFile, folder: DataFolder) -> None:
         for service in SERVICES:
             for name in (role := service_role(connection.info.dbname, service)), f"{role}_owner":
                 connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
-        with _client(folder, url, "pg_restore", ["--single-transaction", str(folder.path / _DATABASE)]) as restoring:
-            restoring.wait()
+        with _client(folder, url, "pg_restore", ["--single-transaction"]) as loader, archive.open(_DATABASE) as entry:
+            assert loader.stdin
+            shutil.copyfileobj(entry, loader.stdin)
         connection.execute("ANALYZE")
-    for name in _ABOUT, _DATABASE:
-        (folder.path / name).unlink()
