@@ -2,6 +2,8 @@
 
 import statistics
 
+from playwright.sync_api import expect
+
 from benchmarks.catalogues import nested_json, strings
 from benchmarks.cli import LOCALES
 from tests.support.browser import chromium, new_page, start_session
@@ -48,7 +50,7 @@ def _run(bench, browser, keys, locales):
 
     def wait(page):
         elapsed = page.evaluate("shown")
-        page.wait_for_function("!document.querySelector('.aids').textContent.includes('Loading')")
+        expect(page.locator(".aids")).not_to_contain_text("Loading")
         return elapsed
 
     def opening(page, query=""):

@@ -13,6 +13,7 @@ from pathlib import Path
 from l10n_cli.credentials import UUID, server_url
 from l10n_cli.errors import ClientError
 from l10n_cli.formats import FORMATS, Format
+from l10n_cli.repository import WILDCARD
 from l10n_language.locales import Locale
 from l10n_language.platforms import Spelling, read_locale
 
@@ -28,7 +29,7 @@ _SYNTAXES = ("icu", "i18next", "ruby", "printf", "java-messageformat", "vue", "c
 
 @dataclass(frozen=True, slots=True)
 class FileRule:
-    """One [[files]] table. Each * in `source` stands for the same text in `translations`."""
+    """One [[files]] table. Each * or ** in `source` stands for the same text in `translations`."""
 
     source: str
     translations: str
@@ -154,8 +155,10 @@ def _file_rule(table: _Table) -> FileRule:
     source, translations = table.path("source"), table.path("translations")
     if LOCALE not in translations or LOCALE in source:
         raise table.error(f"translations must have {LOCALE} where the locale goes, and source must not")
-    if "**" in source or source.count("*") != translations.count("*"):
-        raise table.error("source and translations must have the same number of *, each for part of one name")
+    if source.count("**") > 1 or any(re.search(r"[^/]\*\*|\*\*(?!/)", path) for path in (source, translations)):
+        raise table.error("** stands for any folders, once and between slashes, as in src/**/messages.properties")
+    if WILDCARD.findall(source) != WILDCARD.findall(translations):
+        raise table.error("source and translations must have the same number of * and **, in the same order")
     table.required("format")
     names = table.values.get("names", {})
     if not isinstance(names, dict) or not all(

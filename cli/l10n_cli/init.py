@@ -1,6 +1,7 @@
 """From a repository to a project on the server and an l10n.toml."""
 
 import itertools
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,7 @@ class InitOptions:
     name: str | None
     workspace: str | None
     project: str | None
+    sources: Sequence[Path]
     source_locale: str | None
     locales: Sequence[str]
     yes: bool
@@ -44,7 +46,7 @@ def init(terminal: Terminal, options: InitOptions) -> None:
     connection = _connect(terminal, options)
     record = _existing_project(connection, options.project) if options.project else None
     given = typed_locales([record["source_locale"] if record else options.source_locale or ""])
-    found = _discover(terminal, repository, given[0] if given else None)
+    found = _discover(terminal, repository, given[0] if given else None, options.sources)
     locales, name = [*found.locales, *typed_locales(options.locales)], options.name or repository.root.name
     if not options.yes:
         if not locales:
@@ -63,6 +65,8 @@ def init(terminal: Terminal, options: InitOptions) -> None:
     repository.replace(NAME, old, render_config(config))
     terminal.say(f"{'Created' if created else 'Linked to'} the project {record['slug']}, and wrote {NAME}.")
     terminal.say("Next: l10n push", colour="green")
+    if not locales:
+        terminal.say(f'To translate it, put a line such as locales = ["de", "pt-BR"] at the top of {NAME}.')
     terminal.result(
         {
             "project": project.id,
@@ -85,13 +89,28 @@ def _connect(terminal: Terminal, options: InitOptions) -> Connection:
         return Connection(log_in(terminal, url, None))
 
 
-def _discover(terminal: Terminal, repository: Repository, source_locale: Locale | None) -> Discovery:
-    found = discover(repository, source_locale or parse_locale("en"), exact=source_locale is not None)
+def _passed_over(repository: Repository, found: Discovery) -> list[str]:
+    """What a developer would expect to be found, and why it is not."""
+    notes = []
+    if catalogs := [path for path in repository.app_files if path.endswith(".xcstrings")]:
+        notes.append(f"{catalogs[0]} is a string catalog. L10n reads .strings and .stringsdict files, but not those.")
+    translated = [path for path in repository.app_files if path.endswith(".po")]
+    if translated and not any(rule.format.kind == "po" for rule in found.rules):
+        notes.append(f"{translated[0]} has no template. Make a .pot with xgettext, or with makemessages --keep-pot.")
+    return notes
+
+
+def _discover(terminal: Terminal, repository: Repository, locale: Locale | None, sources: Sequence[Path]) -> Discovery:
+    given = [Path(os.path.relpath(path)).as_posix() for path in sources]
+    found = discover(repository, locale or parse_locale("en"), exact=locale is not None, given=given)
+    if not given:
+        terminal.note(*_passed_over(repository, found))
     if not found.rules:
         raise ClientError(
             f"No string files in {found.source_locale.content_form} were found here, such as locales/en.json, "
             "config/locales/en.yml, res/values/strings.xml, en.lproj/Localizable.strings, messages.properties or a "
-            ".pot file. If the app is written in another language, pass --source-locale.",
+            ".pot file. Dependencies, tests and build output do not count. Name the file with --source or, if the app "
+            "is written in another language, pass --source-locale.",
             "nothing_found",
         )
     terminal.table([(rule.source, rule.format.name, f"-> {rule.translations}") for rule in found.rules], left=3)

@@ -7,7 +7,7 @@ from functools import cache
 
 from l10n_cli.config import LOCALE, NAME, FileRule
 from l10n_cli.errors import ClientError
-from l10n_cli.repository import Repository
+from l10n_cli.repository import WILDCARD, Repository, as_regex
 from l10n_language import cldr
 from l10n_language.locales import Locale
 from l10n_language.platforms import read_locale, spell_locale
@@ -78,9 +78,9 @@ def find_sources(repository: Repository, rules: Iterable[FileRule]) -> list[Sour
 
 
 def _expanded(rule: FileRule, path: str) -> Source:
-    found = re.fullmatch("([^/]*)".join(map(re.escape, rule.source.split("*"))), path, re.IGNORECASE)
+    found = re.fullmatch(as_regex(rule.source), path, re.IGNORECASE)
     parts = iter(found.groups() if found else ())
-    return Source(path, re.sub(r"\*", lambda _: next(parts), rule.translations), rule)
+    return Source(path, WILDCARD.sub(lambda _: next(parts), rule.translations), rule)
 
 
 def files_on_disk(repository: Repository, source: Source) -> dict[Locale, str]:

@@ -2,12 +2,22 @@
 
 import glob
 import os
+import re
+from functools import cached_property
 from pathlib import Path
 
+from l10n_cli.app_files import list_app_files
 from l10n_cli.errors import ClientError
 from l10n_cli.storage import write_atomically
 
 MAX_FILE_BYTES = 50 << 20  # The server's limit.
+WILDCARD = re.compile(r"(\*\*/|\*)")
+_MEANINGS = {"**/": "((?:[^/]+/)*)", "*": "([^/]*)"}
+
+
+def as_regex(pattern: str) -> str:
+    """With a group for each wildcard."""
+    return "".join(_MEANINGS.get(part) or re.escape(part) for part in WILDCARD.split(pattern))
 
 
 class Repository:
@@ -18,8 +28,15 @@ class Repository:
         """Where the path leads once links are followed."""
         return Path(os.path.realpath(self.root / path))
 
+    @cached_property
+    def app_files(self) -> list[str]:
+        return list_app_files(self.root)
+
     def matches(self, pattern: str) -> list[str]:
-        """Only * is special."""
+        """Only * and **/ are special. The second finds no copies in dependencies or build output."""
+        if "**/" in pattern:
+            found = list(filter(re.compile(as_regex(pattern)).fullmatch, self.app_files))
+            return [path for path in found if (self.root / path).exists()]
         found = glob.glob("*".join(map(glob.escape, pattern.split("*"))), root_dir=self.root)  # noqa: PTH207
         return sorted(Path(path).as_posix() for path in found)
 

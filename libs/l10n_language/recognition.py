@@ -1,6 +1,8 @@
 """Suggests a string file's format and locale, from its path and its first bytes."""
 
+import json
 import re
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from l10n_language.locales import Locale
@@ -14,23 +16,35 @@ FORMAT_BY_EXTENSION = {
     ".pot": "po",
 }
 _FIRST_YAML_KEY = re.compile(rb"^(?:\xef\xbb\xbf)?:?[\"']?([\w-]+)[\"']?:", re.MULTILINE)
+_JSON_KEY = re.compile(r'\s*[{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*')
+_ENTRIES_READ = 100
 
 
 def recognise_format(file: PurePosixPath, content: bytes, source_locale: Locale) -> str | None:
     """The extension's format, or else chrome, formatjs or rails where the content shows it."""
     name = FORMAT_BY_EXTENSION.get(file.suffix.lower())
     if name == "json":
-        # A browser tells a file's name, and not its folder.
-        may_be_extension = "_locales" in file.parts or len(file.parts) == 1
-        if file.name == "messages.json" and may_be_extension and re.search(rb'"message"\s*:', content):
+        fields = _fields_of_every_entry(content)
+        if file.name == "messages.json" and (file.parent.parent.name == "_locales" or "message" in fields):
             return "chrome"
-        if re.search(rb'[{,]\s*"defaultMessage"\s*:', content):
+        if "defaultMessage" in fields:
             return "formatjs"
     if name == "yaml":
         roots = _FIRST_YAML_KEY.findall(content)
         if len(roots) == 1 and is_named_by(source_locale, roots[0].decode()):
             return "rails"
     return name
+
+
+def _fields_of_every_entry(content: bytes) -> set[str]:
+    """Of an object's first entries. They are read one by one, as the content may be cut short."""
+    text, end = content.decode("utf-8-sig", errors="replace"), 0
+    entries: list[set[str]] = []
+    with suppress(ValueError, RecursionError):
+        while len(entries) < _ENTRIES_READ and (key := _JSON_KEY.match(text, end)):
+            entry, end = json.JSONDecoder().raw_decode(text, key.end())
+            entries.append(set(entry) if isinstance(entry, dict) else set())
+    return set.intersection(*entries) if entries else set()
 
 
 def locale_in_name(file: PurePosixPath) -> Locale | None:

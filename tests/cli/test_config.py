@@ -63,6 +63,8 @@ def test_a_config_as_people_save_it_means_the_same(saved):
         (changed('["de", "pt-BR", "zh-Hans"]', '"de"'), "locales must be a list"),
         (changed("{locale}", "%lang%"), "must have {locale}"),
         (changed("en.json", "*.json"), "the same number of *"),
+        (changed("en.json", "**/en.json"), "the same number of * and **"),
+        (changed("en.json", "**.json"), "** stands for any folders"),
         (changed('"lang/en.json"', '"lang\\new.json"'), "write / between folders"),
         (changed("lang/{locale}", "lang/../../{locale}"), "inside the folder"),
         (changed("lang/{locale}", "/tmp/{locale}"), "inside the folder"),

@@ -36,6 +36,22 @@ def lay_out(tmp_path, paths):
         ("l/a.pot l/a-de_DE.po", ["l/a.pot l/a-{locale}.po"], "de-DE"),
         ("l/en/LC_MESSAGES/a.po l/de/LC_MESSAGES/a.po", ["l/en/LC_MESSAGES/a.po l/{locale}/LC_MESSAGES/a.po"], "de"),
         ("app/[id]/lang/en.json app/[id]/lang/de.json", ["app/[id]/lang/en.json app/[id]/lang/{locale}.json"], "de"),
+        (
+            "s/a/M.properties s/a/M_de.properties s/b/c/M.properties s/b/c/M_fr.properties s/M.properties "
+            "s/M_de.properties s/test/M.properties",
+            ["s/**/M.properties s/**/M_{locale}.properties"],
+            "de fr",
+        ),
+        (
+            "a/res/values/strings.xml b/res/values/strings.xml c/d/res/values/strings.xml",
+            ["**/res/values/strings.xml **/res/values-{locale}/strings.xml"],
+            "",
+        ),
+        (  # One rule would lose a file, as Chinese has two names.
+            "l/en/a.json l/en/b.json l/zh/a.json l/zh-Hans/b.json",
+            ["l/en/a.json l/{locale}/a.json", "l/en/b.json l/{locale}/b.json"],
+            "zh-Hans",
+        ),
         ("package.json gradle.properties app.properties app_dev.properties data/en.json docs/en/nav.yml", [], ""),
     ],
 )

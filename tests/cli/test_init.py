@@ -35,6 +35,29 @@ def test_a_repeated_key_is_named_and_does_not_stop_the_first_push(tmp_path, api)
 
 
 def test_without_string_files_nothing_is_created(tmp_path, api):
-    repo = Repo(tmp_path, api, {"package.json": "{}"})
-    assert repo.json("init", "--yes", code=2)["error"]["code"] == "nothing_found"
-    assert (ok(api.get("/v1/projects"))["projects"], repo.changes()) == ([], ["?? package.json"])
+    repo = Repo(tmp_path, api, {"package.json": "{}", "po/de.po": "", "App.xcstrings": "{}"})
+    repo.commit()
+    said = repo.run("init", "--yes", code=2).stderr
+    assert [advice in said for advice in ("--source", "po/de.po has no template", "App.xcstrings is a")] == [True] * 3
+    assert (ok(api.get("/v1/projects"))["projects"], repo.changes()) == ([], [])
+
+
+def test_a_source_that_no_layout_would_find_can_be_named(tmp_path, api):
+    repo = Repo(tmp_path, api, {"dist/en.json": {"a": "A"}, "dist/de.json": {"a": "Ä"}, "copy.json": {"b": "B"}})
+    assert "../app.json must be a file below" in repo.run("init", "--yes", "--source", "../app.json", code=2).stderr
+    found = repo.json("init", "--yes", "--source", "./dist/en.json", "--source", str(repo.root / "copy.json"))
+    assert [file["translations"] for file in found["files"]] == ["{locale}/copy.json", "dist/{locale}.json"]
+    assert found["locales"] == ["de"]
+
+
+def test_modules_share_one_rule_which_takes_a_new_module_and_no_build_output(tmp_path, api):
+    repo = Repo(tmp_path, api, {f"{module}/lang/en.json": {"a": "A"} for module in ("a", "b", "c/d")})
+    repo.run("init", "--yes", "--locale", "de")
+    assert [file["source"] for file in repo.config["files"]] == ["**/lang/en.json"]
+    repo.write({"lang/en.json": {"new": "New"}, "a/build/lang/en.json": {"a": "A"}})
+    assert [file["path"] for file in repo.json("push")["sources"]] == [
+        f"{module}lang/en.json" for module in ("a/", "b/", "c/d/", "")
+    ]
+    repo.translate("new", "de", "Neu")
+    repo.run("pull")
+    assert repo.data("lang/de.json") == {"new": "Neu"}

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,9 @@ def init(
     name: Annotated[str | None, typer.Option(help="The new project's name. Default: the folder's.")] = None,
     workspace: Annotated[str | None, typer.Option(help="The slug or id of the workspace to create it in.")] = None,
     project: Annotated[str | None, typer.Option(help="The slug or id of an existing project to link to.")] = None,
+    source: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Take this source file, and search for no other.")
+    ] = None,
     source_locale: Annotated[str | None, typer.Option(help="What the app is written in. Default: English.")] = None,
     locale: Annotated[
         list[str] | None, typer.Option("--locale", "-l", metavar="TAGS", help="More locales, as in de,pt-BR.")
@@ -26,7 +30,7 @@ def init(
     """
     from l10n_cli import init as work
 
-    options = work.InitOptions(url, name, workspace, project, source_locale, locale or (), yes, force)
+    options = work.InitOptions(url, name, workspace, project, source or (), source_locale, locale or (), yes, force)
     work.init(Terminal(as_json), options)
 
 

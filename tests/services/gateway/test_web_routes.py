@@ -31,6 +31,8 @@ def test_a_failed_sign_in_is_a_page_for_a_browser_and_a_problem_for_a_program(st
         ("en.yml", b"\xef\xbb\xbfen:\r\n  a: b\r\n", ("rails", "en")),
         ("messages.pt_BR.YML", b"a: b\n", ("yaml", "pt-BR")),
         ("messages.json", b'{"a": {"message": "b"}}', ("chrome", None)),
+        ("en.json", b'{"a": {"defaultMessage": "b"}, "c": {"defaultMessage": "cut sh', ("formatjs", "en")),
+        ("en.json", b'{"a": {"defaultMessage": "b"}, "c": "d"}', ("json", "en")),
         ("app_zh_TW.arb", b"{}", ("arb", "zh-TW")),
         ("app.docx", b"PK", (None, None)),
     ],
