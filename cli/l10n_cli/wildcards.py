@@ -1,9 +1,9 @@
 """Keeps a new l10n.toml short: rules that differ only in a name or in their folders become one."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from l10n_cli.config import LOCALE, FileRule
@@ -41,7 +41,7 @@ def _any_name(rule: FileRule) -> tuple[str, str]:
 
 
 def _shared_start(paths: Sequence[Sequence[str]]) -> list[str]:
-    return list(os.path.commonprefix([list(path) for path in paths]))
+    return [names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False))]
 
 
 def _split(rule: FileRule) -> tuple[list[str], str, str]:
