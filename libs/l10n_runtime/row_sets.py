@@ -11,6 +11,10 @@ from psycopg.types.json import Jsonb
 
 from l10n_runtime.database import Session
 
+# A JSON object as rows of `key`, an id, and `value`. Under row-level security a cast inside a condition is kept off
+# the index, so it is made here.
+BY_ID = "(SELECT key::uuid, value FROM json_each_text(%s) OFFSET 0)"
+
 
 def id_array(ids: Iterable[str]) -> str:
     """The parameter for `= ANY (%s::uuid[])`. Many times faster than adapting a list."""

@@ -11,7 +11,7 @@ from psycopg.types.json import Json
 from l10n_language.locales import Locale
 from l10n_runtime.database import Session
 from l10n_runtime.errors import unavailable
-from l10n_runtime.row_sets import looked_up, update_rows
+from l10n_runtime.row_sets import BY_ID, looked_up, update_rows
 from l10n_runtime.transaction import Call, Transaction
 from l10n_workflow.files import File, read_file
 from l10n_workflow.judging import judge, rules_for, rules_stamp
@@ -53,7 +53,7 @@ def _stale(session: Session, project: Project, files: Sequence[File], locale: Lo
     rows = session.execute(
         f"""
         SELECT l.file_id, l.checked_under <> s.value::integer
-        FROM json_each_text(%s) s, {looked_up("file_locales", "file_id = s.key::uuid AND locale = %s")} l
+        FROM {BY_ID} s, {looked_up("file_locales", "file_id = s.key AND locale = %s")} l
         WHERE l.checked_under <> s.value::integer
            OR (SELECT true FROM translations WHERE file_id = l.file_id AND locale = l.locale AND unchecked LIMIT 1)
         """,

@@ -90,11 +90,13 @@ def test_a_caller_sees_only_readable_projects_however_many_nearer_texts_are_hidd
         for n in range(100)
     )
     tmx = f"<tmx><body>{units}</body></tmx>"
-    ok(api.post(f"{hidden.url}/memory", content=tmx, headers={"Content-Type": "text/xml"}))
     keys = keys_of(project, {"asked": "Show the report", "near": "Show the last report"})
     api.approve(keys["near"], "de", "Letzten Bericht zeigen")
 
-    assert [target for _, _, target in suggested(api, keys["asked"])] == ["Geheim"] * 5
+    for _ in range(2):  # The index then holds each hidden text twice.
+        ok(api.delete(f"{hidden.url}/memory/imported"))
+        ok(api.post(f"{hidden.url}/memory", content=tmx, headers={"Content-Type": "text/xml"}))
+        assert [target for _, _, target in suggested(api, keys["asked"])] == ["Geheim"] * 5
     for scope in {"project_id": project.id}, {"workspace_id": project.workspace_id}:
         assert suggested(api.with_grant("viewer", **scope), keys["asked"]) == [(85, "fuzzy", "Letzten Bericht zeigen")]
     path = f"/v1/keys/{keys['asked']}/suggestions"

@@ -4,48 +4,28 @@ The index only proposes texts. Which of them have a translation that the caller 
 so nothing here is ever removed or invalidated: before each search, a replica reads the texts that it has not seen.
 """
 
-import sys
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from threading import Lock
 
 from cachetools import LRUCache
-from rapidfuzz import fuzz, process
 
+from l10n_ai.memory.texts import Scored, Texts, bytes_to_hold
 from l10n_runtime.database import Session
 
-MIN_SCORE = 75
 _PAGE = 5000
-_LENGTHS_IN_BUCKET = 8
 _EMPTY_BYTES = 1000
-Scored = tuple[str, float]
 
 
-class _Texts:
+class _Held(Texts):
     def __init__(self) -> None:
-        self.buckets: dict[int, list[str]] = defaultdict(list)
+        super().__init__(by_words=True)
         self.position, self.size = 0, _EMPTY_BYTES
         self.lock = Lock()
-
-    def add(self, rows: Sequence[tuple[int, str]]) -> None:
-        for _, text in rows:
-            self.buckets[len(text) // _LENGTHS_IN_BUCKET].append(text)
-        self.position = rows[-1][0]
-
-    def like(self, query: str, limit: int) -> Iterator[Scored]:
-        # A ratio of 75 needs the shorter text to be at least three fifths of the longer.
-        shortest, longest = len(query) * 3 // 5, len(query) * 5 // 3
-        for bucket in range(shortest // _LENGTHS_IN_BUCKET, longest // _LENGTHS_IN_BUCKET + 1):
-            if texts := self.buckets.get(bucket):
-                for text, score, _ in process.extract(
-                    query, texts, scorer=fuzz.ratio, score_cutoff=MIN_SCORE, limit=limit
-                ):
-                    yield text, score
 
 
 class SourceIndex:
     def __init__(self, max_bytes: int) -> None:
-        self._held: LRUCache[tuple[str, str], _Texts] = LRUCache(max_bytes, lambda texts: texts.size)
+        self._held: LRUCache[tuple[str, str], _Held] = LRUCache(max_bytes, lambda texts: texts.size)
         self._lock = Lock()
 
     def nearest(self, session: Session, locale: str, queries: Sequence[str], limit: int) -> list[list[Scored]]:
@@ -56,26 +36,26 @@ class SourceIndex:
                 best[:] = sorted([*best, *texts.like(query, limit)], key=lambda scored: -scored[1])[:limit]
         return found
 
-    def _all_texts(self, session: Session, locale: str) -> Iterator[_Texts]:
+    def _all_texts(self, session: Session, locale: str) -> Iterator[Texts]:
         """Those that are held, and then, page by page, any that there is no room for."""
         key = session.tenant_id, locale
         with self._lock:
-            held = self._held.setdefault(key, _Texts())
+            held = self._held.setdefault(key, _Held())
         with held.lock:
             pages, overflow = _pages(session, locale, held.position), None
             for rows in pages:
-                size = held.size + sum(sys.getsizeof(text) + 16 for _, text in rows)
+                size = held.size + sum(bytes_to_hold(text) for _, text in rows)
                 if size > self._held.maxsize:
                     overflow = rows
                     break
-                held.add(rows)
-                held.size = size
+                held.add(text for _, text in rows)
+                held.position, held.size = rows[-1][0], size
                 with self._lock:
                     self._held[key] = held  # Counts its new size, and drops the least used to make room.
         yield held
         while overflow:
-            passing = _Texts()
-            passing.add(overflow)
+            passing = Texts(by_words=False)
+            passing.add(text for _, text in overflow)
             yield passing
             overflow = next(pages, None)
 

@@ -15,6 +15,7 @@ from l10n_proto.workflow.v1.translations_pb2 import Origin
 from l10n_runtime.database import Session
 from l10n_runtime.events.consumer import Consumer
 from l10n_runtime.permissions import Scope
+from l10n_runtime.row_sets import id_array
 from l10n_runtime.transaction import MEMORY_TOPIC
 from l10n_runtime.wire import batches, from_enum, value_of
 
@@ -110,10 +111,10 @@ def forget_imports(session: Session, project_id: str) -> int:
     _lock_sources(session)
     session.execute(
         """
-        DELETE FROM sources s USING json_array_elements_text(%s) d
-        WHERE s.digest = d::uuid AND (SELECT true FROM units WHERE digest = s.digest LIMIT 1) IS NULL
+        DELETE FROM sources s
+        WHERE digest = ANY (%s::uuid[]) AND (SELECT true FROM units WHERE digest = s.digest LIMIT 1) IS NULL
         """,
-        [Json([text_digest for (text_digest,) in removed])],
+        [id_array({text_digest for (text_digest,) in removed})],
     )
     return len(removed)
 

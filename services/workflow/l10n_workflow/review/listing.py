@@ -15,7 +15,7 @@ from l10n_runtime.database import Session
 from l10n_runtime.locales import requested_locale
 from l10n_runtime.paging import cut_page, page_parameters
 from l10n_runtime.permissions import Permission
-from l10n_runtime.row_sets import looked_up
+from l10n_runtime.row_sets import BY_ID, looked_up
 from l10n_runtime.rpc_server import query
 from l10n_runtime.transaction import Call, Transaction
 from l10n_runtime.wire import optional, to_enum, to_forms, value_fields
@@ -122,5 +122,5 @@ def _earlier_sources(session: Session, strings: list[String]) -> dict[str, Value
     wanted = {s.key_id: s.made_from_revision for s in strings if s.made_from_revision not in (0, s.source_revision)}
     if not wanted:
         return {}
-    earlier = looked_up("earlier_sources", "key_id = w.key::uuid AND source_revision = w.value::integer")
-    return dict(session.bulk("s.key_id, s.source", f"FROM json_each_text(%s) w, {earlier} s", [Json(wanted)]))
+    earlier = looked_up("earlier_sources", "key_id = w.key AND source_revision = w.value::integer")
+    return dict(session.bulk("s.key_id, s.source", f"FROM {BY_ID} w, {earlier} s", [Json(wanted)]))
