@@ -48,6 +48,15 @@ def _configure(connection: Connection) -> None:
     set_json_loads(orjson.loads, connection)
 
 
+def _control(connection: Connection, statement: str) -> None:
+    """Begins or ends a transaction, straight through libpq: a cursor would cost more than the statement."""
+    result = connection.pgconn.exec_(statement.encode())
+    if result.status != psycopg.pq.ExecStatus.COMMAND_OK:
+        if connection.broken:
+            raise psycopg.OperationalError(result.get_error_message())
+        raise psycopg.errors.error_from_result(result)
+
+
 class Session:
     """Statements inside one tenant's transaction. Row-level security hides every other tenant's rows."""
 
@@ -55,10 +64,21 @@ class Session:
         self.connection = connection
         self.tenant_id = tenant_id
         self.statements = 0
+        self._last_writes: list[tuple[str, Sequence[object]]] = []
 
     def execute(self, sql: str, parameters: Parameters = ()) -> psycopg.Cursor[tuple[Any, ...]]:
         self.statements += 1
         return self.connection.execute(sql.encode(), parameters)
+
+    def write_last(self, sql: str, parameters: Sequence[object]) -> None:
+        """For a write that the transaction does not read back. They all go in one statement, just before the commit."""
+        self._last_writes.append((sql, parameters))
+
+    def send_last_writes(self) -> None:
+        if writes := self._last_writes:
+            parts = ", ".join(f"write{number} AS ({sql})" for number, (sql, _) in enumerate(writes))
+            self.execute(f"WITH {parts} SELECT", [value for _, parameters in writes for value in parameters])
+            writes.clear()
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
@@ -140,12 +160,13 @@ class Database:
             f"SET LOCAL l10n.tenant = '{tenant}'; SET LOCAL statement_timeout = {max(1, int(seconds * 1000))}"
         )
         try:
-            yield Session(connection, tenant_id)
-            connection.commit()
+            yield (session := Session(connection, tenant_id))
+            session.send_last_writes()
+            _control(connection, "COMMIT")
         except BaseException:
             with suppress(psycopg.OperationalError):
                 # Not connection.rollback(), which also throws away the connection's prepared statements.
-                connection.pgconn.exec_(b"ROLLBACK")
+                _control(connection, "ROLLBACK")
             raise
         finally:
             self._pool.putconn(connection)
@@ -155,7 +176,7 @@ class Database:
         while True:
             connection = self._connection()
             try:
-                connection.execute(statement.encode(), prepare=False)
+                _control(connection, statement)
             except psycopg.OperationalError:
                 was_dead = connection.broken
                 self._pool.putconn(connection)

@@ -51,7 +51,7 @@ class Idempotency:
             raise _reused()
 
     def record(self, session: Session, response: bytes) -> None:
-        session.execute(
+        session.write_last(
             """
             INSERT INTO idempotency (key, fingerprint, response) VALUES (%s, %s, %s)
             ON CONFLICT (key, tenant_id) DO UPDATE

@@ -1,9 +1,10 @@
 """One JSON object a line on standard error, with the request id that the gateway chose."""
 
 import logging
+import os
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
@@ -12,48 +13,52 @@ import orjson
 from l10n_runtime import tracing
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
-_logger = logging.getLogger("l10n")
 
 
-class _JsonFormatter(logging.Formatter):
-    def __init__(self, service: str) -> None:
-        super().__init__()
-        self._service = service
+class _JsonLines(logging.Handler):
+    """Takes libraries' records. Our own lines skip `logging`, which would add a tenth to the cost of a small request."""
 
-    def format(self, record: logging.LogRecord) -> str:
+    service = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.write(record.levelname.lower(), record.getMessage(), {}, record.exc_info[1] if record.exc_info else None)
+
+    def write(self, level: str, event: str, fields: dict[str, object], error: BaseException | None = None) -> None:
         line = {
-            "time": datetime.fromtimestamp(record.created, UTC),
-            "level": record.levelname.lower(),
-            "service": self._service,
-            "event": record.getMessage(),
+            "time": datetime.now(UTC),
+            "level": level,
+            "service": self.service,
+            "event": event,
             "request_id": request_id.get(),
-            **getattr(record, "fields", {}),
+            **fields,
         }
         if span := tracing.parent.get():
             line["trace_id"] = span.split("-")[1]
-        if record.exc_info and (error := record.exc_info[1]):
+        if error:
             # An exception's message may quote a user's text, so only its type and place are logged.
             line["error"] = type(error).__qualname__
             line["stack"] = [f"{at.filename}:{at.lineno} {at.name}" for at in traceback.extract_tb(error.__traceback__)]
             if diagnosis := getattr(error, "diag", None):
                 line["sqlstate"], line["constraint"] = diagnosis.sqlstate, diagnosis.constraint_name
-        return orjson.dumps(line, default=str).decode()
+        with suppress(OSError, orjson.JSONEncodeError):  # A lost line must not fail the work that it tells of.
+            os.write(2, orjson.dumps(line, default=str, option=orjson.OPT_APPEND_NEWLINE))
+
+
+_lines = _JsonLines()
 
 
 def configure_logging(service: str) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_JsonFormatter(service))
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    _logger.setLevel(logging.INFO)
+    _lines.service = service
+    logging.basicConfig(handlers=[_lines], level=logging.WARNING, force=True)
 
 
 def log(event: str, **fields: object) -> None:
     """Fields hold ids, codes and numbers: never a secret, a name or a string's text."""
-    _logger.info(event, extra={"fields": fields})
+    _lines.write("info", event, fields)
 
 
 def log_failure(event: str, error: BaseException, **fields: object) -> None:
-    _logger.error(event, exc_info=error, extra={"fields": fields})
+    _lines.write("error", event, fields, error)
 
 
 @contextmanager

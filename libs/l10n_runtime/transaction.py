@@ -55,11 +55,10 @@ class Transaction(Session):
             )
             self.publish(AUDIT_TOPIC, batch)
         if self._events:
-            topics, payloads = map(list, zip(*self._events, strict=True))
-            self.execute(
-                "INSERT INTO outbox (traceparent, topic, payload) SELECT %s, * FROM unnest(%s::text[], %b::bytea[])",
-                [tracing.parent.get(), topics, payloads],
-            )
+            rows = ", ".join(["(%s, %s, %b)"] * len(self._events))
+            values = [value for event in self._events for value in (tracing.parent.get(), *event)]
+            self.write_last(f"INSERT INTO outbox (traceparent, topic, payload) VALUES {rows}", values)
+        self.send_last_writes()
         return bool(self._events)
 
 

@@ -22,12 +22,8 @@ def enum_words(enum: EnumDescriptor) -> dict[int, str]:
 
 
 @cache
-def _enum_numbers(enum: EnumDescriptor) -> dict[str | None, int]:
-    return {None: 0} | {word: number for number, word in enum_words(enum).items()}
-
-
 def to_enum(enum: Any, word: str | None) -> Any:
-    return _enum_numbers(enum.DESCRIPTOR)[word]
+    return ({None: 0} | {name: number for number, name in enum_words(enum.DESCRIPTOR).items()})[word]
 
 
 def from_enum(enum: Any, number: int) -> str:

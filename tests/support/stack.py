@@ -159,14 +159,15 @@ class Stack:
         port = re.findall(r"client connections on [\d.]+:(\d+)", self.folder.log_file("nats").read_text())[-1]
         return f"nats://l10n:{self.folder.password('nats')}@127.0.0.1:{port}"
 
-    def dump(self):
-        """Every row of every table, as text. In it, bytes that are printable ASCII read as such."""
+    def dump(self, tenant_id):
+        """Every table's rows, but for other tenants', as text. In it, bytes that are printable ASCII read as such."""
         with self.database() as connection:
             connection.execute("SET bytea_output = 'escape'")
             tables = connection.execute("SELECT relid::regclass::text FROM pg_stat_user_tables").fetchall()
-            return "\n".join(
-                row for (name,) in tables for (row,) in connection.execute(f"SELECT t::text FROM {name} t")
-            )
+            owned = "SELECT attrelid::regclass::text FROM pg_attribute WHERE attname = 'tenant_id'"
+            only = {name: f"WHERE tenant_id = '{tenant_id}'" for (name,) in connection.execute(owned)}
+            queries = [f"SELECT t::text FROM {name} t {only.get(name, '')}" for (name,) in tables]
+            return "\n".join(row for query in queries for (row,) in connection.execute(query))
 
     def all_logs(self):
         return "\n".join(log.read_text() for log in self.folder.log_file("*").parent.iterdir())

@@ -1,3 +1,4 @@
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -27,6 +28,8 @@ def create_app(settings: GatewaySettings) -> FastAPI:
 
             # Ready whatever the services are: one that is down must not take every route with it.
             serve_monitor(settings.metrics_host, settings.metrics_port, is_ready=lambda: True, measure=lambda: None)
+        gc.freeze()
+        gc.set_threshold(10_000)
         yield {"backends": backends, "authenticator": Authenticator(backends, keyring, settings), "settings": settings}
         await backends.close()
         tracing.flush()  # Here, as uvicorn ends the process with the signal that stopped it.

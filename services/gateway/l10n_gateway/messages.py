@@ -47,23 +47,23 @@ def _map_value(field: FieldDescriptor) -> FieldDescriptor | None:
 
 @cache
 def _object_reader(descriptor: Descriptor) -> Callable[[Any], Json]:
-    fields = [
-        (field.name, _shown_name(field), field.has_presence, _option(field, json_pb2.omit_absent), _field_reader(field))
-        for field in descriptor.fields
-    ]
+    readers = {field: (_shown_name(field), _field_reader(field)) for field in descriptor.fields}
+    blank = {_shown_name(field): _unset(field) for field in readers if not _option(field, json_pb2.omit_absent)}
 
     def read(message: Any) -> Json:
-        shown: Json = {}
-        for name, shown_name, may_be_absent, omit_absent, convert in fields:
-            if may_be_absent and not message.HasField(name):
-                if not omit_absent:
-                    shown[shown_name] = None
-            else:
-                value = getattr(message, name)
-                shown[shown_name] = convert(value) if convert else value
+        shown = blank.copy()
+        for field, value in message.ListFields():
+            name, convert = readers[field]
+            shown[name] = convert(value) if convert else value
         return shown
 
     return read
+
+
+def _unset(field: FieldDescriptor) -> object:
+    if field.is_repeated:
+        return {} if _map_value(field) else ()
+    return None if field.has_presence or field.enum_type else field.default_value
 
 
 def _field_reader(field: FieldDescriptor) -> Callable[[Any], Any] | None:

@@ -45,7 +45,7 @@ _UPDATE = f"""
 """
 _HISTORY = """
     INSERT INTO history (locale, actor_id, at, key_id, action, state, revision, value, origin, reason)
-    SELECT %(locale)s, %(actor_id)s, %(now)s, r.* FROM json_to_recordset(%(rows)s)
+    SELECT %(locale)s, %(actor_id)s, %(now)s, r.* FROM json_to_recordset(%(history)s)
         AS r (key_id uuid, action text, state text, revision integer, value jsonb, origin text, reason text)
 """
 _FILE_LOCALES = """
@@ -77,9 +77,12 @@ class Changes:
         if new:
             stamps = {file_id: rules_stamp(project, files[file_id]) for file_id in {string.file_id for string in new}}
             tx.execute(_FILE_LOCALES, shared | {"tag": locale.content_form, "stamps": Json(stamps)})
-        for statement, rows in (_INSERT, [*map(_row, new)]), (_UPDATE, [*map(_row, known)]), (_HISTORY, self._history):
-            if rows:
-                tx.execute(statement, shared | {"rows": Json(rows)})
+        history = self._history
+        for statement, strings in (_INSERT, new), (_UPDATE, known):
+            if strings:
+                rows = {"rows": Json([*map(_row, strings)]), "history": Json(history)}
+                tx.execute(f"WITH noted AS ({_HISTORY}) {statement}", shared | rows)
+                history = []
         publish_approvals(tx, project, locale, now, self._approvals.values())
 
 

@@ -132,15 +132,18 @@ def translation_message(
 ) -> pb.Translation:
     if value is None or updated_at is None:
         return pb.Translation(key_id=key_id, locale=tag, state=pb.TRANSLATION_STATE_UNTRANSLATED)
-    return pb.Translation(
+    translation = pb.Translation(
         key_id=key_id,
         locale=tag,
         state=to_enum(pb.TranslationState, state),
         revision=revision,
         origin=to_enum(pb.Origin, origin),
         updated_by=None if updated_by == "workflow" else updated_by,  # The service, which settles for Futex, has no id.
-        approval_ref=approval.get("ref") if approval else None,
-        approved_by_label=approval.get("label") if approval else None,
-        updated_at=datetime.fromisoformat(updated_at),
         **value_fields(value),
     )
+    if approval:
+        translation.MergeFrom(pb.Translation(approval_ref=approval.get("ref"), approved_by_label=approval.get("label")))
+    # Protobuf's own conversion would take as long as all the rest.
+    moment, shown = datetime.fromisoformat(updated_at), translation.updated_at
+    shown.seconds, shown.nanos = int(moment.timestamp()), moment.microsecond * 1000
+    return translation

@@ -53,14 +53,14 @@ def test_after_erasure_nothing_holds_the_name_or_address_and_the_chain_verifies(
     ok(api.grant(member["id"], "viewer"))
     ok(stack.redeem(stack.sign_in_link(api.tenant_id, email)))
     stack.sign_in_link(api.tenant_id, email)
-    assert name in stack.dump()
+    assert name in stack.dump(api.tenant_id)
 
     for _ in range(2):
         erased = ok(api.post(f"/v1/members/{member['id']}/erase"))
     assert erased == {key: member[key] for key in ("id", "short_id", "created_at")} | {"status": "erased"}
     assert refusal(api.post("/v1/members", **request)) == (422, "idempotency_key_reused")
 
-    everything = (stack.dump() + stack.all_logs()).lower()
+    everything = (stack.dump(api.tenant_id) + stack.all_logs()).lower()
     assert [text for text in (name.lower(), email, bystander["email"]) if text in everything] == [bystander["email"]]
     assert {event["target_id"] for event in api.events("member.erase")} == {earlier["id"], member["id"]}
     verified = ok(api.get("/v1/audit/verify"))

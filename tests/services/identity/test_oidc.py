@@ -252,9 +252,9 @@ def test_sign_in_is_503_while_the_provider_is_down_and_follows_its_new_key(stack
 def test_erasure_forgets_the_subject_too(stack, api):
     claims = person()
     member = join(stack, api, claims)
-    assert claims["sub"] in stack.dump()
+    assert claims["sub"] in stack.dump(api.tenant_id)
     ok(api.post(f"/v1/members/{member.principal_id}/erase"))
-    everything = stack.dump() + stack.all_logs()
+    everything = stack.dump(api.tenant_id) + stack.all_logs()
     assert (claims["sub"] in everything, claims["email"] in everything) == (False, False)
 
 

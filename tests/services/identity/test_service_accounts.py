@@ -28,7 +28,7 @@ def test_a_replay_neither_repeats_nor_stores_the_key(stack, api):
     request = {"url": keys_of(api), "headers": {"Idempotency-Key": "once"}}
     issued, replay = ok(api.post(**request), 201), api.post(**request)
     assert (*refusal(replay), replay.json()["key_id"]) == (409, "key_already_issued", issued["key_id"])
-    assert issued["api_key"] not in replay.text + stack.dump()
+    assert issued["api_key"] not in replay.text + stack.dump(api.tenant_id)
     assert len(ok(api.get(keys_of(api)))["keys"]) == 2
 
 

@@ -20,7 +20,7 @@ def test_the_operator_prints_a_link_that_makes_an_admin_and_works_once(stack, ap
     admin = Api.signed_in_by(first)
     assert ok(admin.get(f"/v1/members/{link['member_id']}"))["status"] == "active"
 
-    everything = stack.dump() + stack.all_logs()
+    everything = stack.dump(api.tenant_id) + stack.all_logs()
     assert [secret for secret in (link["url"][-43:], admin.session[-43:], api.api_key) if secret in everything] == []
 
 

@@ -35,6 +35,7 @@ from l10n_gateway.routes import (
 )
 
 ROUTES = [
+    *translations.routes,  # First, as routes are tried in turn and these are called most.
     *approvals.routes,
     *audit.routes,
     *briefs.routes,
@@ -61,7 +62,6 @@ ROUTES = [
     *sessions.routes,
     *tenant_settings.routes,
     *translated_files.routes,
-    *translations.routes,
     *uploads.routes,
     *web.routes,
     *workspaces.routes,
