@@ -16,7 +16,7 @@ request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 
 class _JsonLines(logging.Handler):
-    """Takes libraries' records. Our own lines skip `logging`, which would add a tenth to the cost of a small request."""
+    """Takes libraries' records. Our own lines skip `logging`, which is slow beside a small request."""
 
     service = ""
 

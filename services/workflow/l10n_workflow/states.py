@@ -11,7 +11,6 @@ REVIEWED = "reviewed"
 APPROVED = "approved"
 OUTDATED = "outdated"
 
-STORED_STATES = (DRAFT, NEEDS_ATTENTION, REVIEWED, APPROVED, OUTDATED)
 # A translation is in one of these only while it passes the blocking checks, or did when it got there.
 VOUCHED_FOR = (REVIEWED, APPROVED)
 
