@@ -2,12 +2,16 @@ import argparse
 import importlib
 import os
 import platform
+from pathlib import Path
+
+import pytest
 
 from benchmarks.bench import Bench
 
 NAMES = [
-    "exchange",
     "main_job",
+    "real_files",
+    "exchange",
     "formats",
     "audit",
     "qa",
@@ -25,6 +29,7 @@ NAMES = [
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)} (default: all)")
 parser.add_argument("--keys", type=int, nargs="+", default=[10_000], help="sizes of the generated files")
+parser.add_argument("--files", type=Path, nargs=2, metavar="JSON", help="for main_job: a source and its translation")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"no such benchmark: {', '.join(unknown)}")
@@ -32,5 +37,8 @@ if unknown := set(arguments.names) - set(NAMES):
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for name in arguments.names or NAMES:
     print(f"\n{name}")
-    with Bench(arguments.keys) as bench:
-        importlib.import_module(f"benchmarks.{name}").run(bench)
+    with Bench(arguments.keys, arguments.files) as bench:
+        try:
+            importlib.import_module(f"benchmarks.{name}").run(bench)
+        except pytest.skip.Exception as reason:
+            print(f"  Skipped. {reason}")

@@ -2,8 +2,9 @@
 
 import statistics
 import tempfile
+import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from tests.support.stack import Stack
 
 
 class Bench(ExitStack):
-    def __init__(self, sizes):
+    def __init__(self, sizes, files):
         super().__init__()
-        self.sizes = sizes
+        self.sizes, self.files = sizes, files
 
     @cached_property
     def stack(self):
@@ -30,16 +31,34 @@ class Bench(ExitStack):
             verdict = f"target {at_most if at_most is not None else at_least:,}{'' if met else '  MISSED'}"
         print(f"  {what:<66}{value:>11,.1f} {unit:<5} {verdict}", flush=True)
 
-    def time(self, what, action, *, runs=1, before=None, at_most=None):
-        """Reports the median time of `action` in ms, and returns its last result. `before` runs untimed each time."""
+    def time(self, what, action, *, runs=1, before=None, settle=None, at_most=None):
+        """Reports the median time of `action` in ms, and returns its last result.
+
+        `before` runs untimed each time. Then the events of the tenant whose client is `settle` are let through.
+        """
         times = []
         for _ in range(runs):
             arguments = [before()] if before else []
+            if settle:
+                settle.get("/v1/audit/events", params={"limit": 1})
             began = time.perf_counter()
             result = action(*arguments)
             times.append((time.perf_counter() - began) * 1000)
         self.report(what, statistics.median(times), "ms", at_most=at_most)
         return result
+
+    @contextmanager
+    def peak_memory(self, what, *, added=False, at_most=None):
+        samples, done = [self.memory_mib()], threading.Event()
+
+        def watch():
+            while not done.wait(0.5):
+                samples.append(self.memory_mib())
+
+        threading.Thread(target=watch, daemon=True).start()
+        yield
+        done.set()
+        self.report(what, max(*samples, self.memory_mib()) - samples[0] * added, "MiB", at_most=at_most)
 
     def memory_mib(self):
         """The proportional set size of the supervisor and all below it. Linux only."""

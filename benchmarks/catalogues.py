@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import reduce
 
 _SYLLABLES = [start + vowel + end for start in "bdfklmnprstvw" for vowel in "aeiou" for end in ("", "n", "st")]
 _PLACEHOLDERS = ("{name}", "{count}", "{date}", "{total}")
@@ -22,8 +23,22 @@ def strings(size, seed=0):
     return source, target
 
 
+def read_pair(source_file, translated_file):
+    """Like `strings`, from a JSON file and its translation."""
+    source, target = (dict(_texts(json.loads(file.read_bytes()))) for file in (source_file, translated_file))
+    return source, {key: text for key, text in target.items() if key in source}
+
+
+def _texts(node, key=()):
+    if isinstance(node, dict):
+        for name, child in node.items():
+            yield from _texts(child, (*key, name))
+    elif node and isinstance(node, str):
+        yield key, node
+
+
 def nested_json(texts):
     tree = {}
-    for (part, view, name), text in texts.items():
-        tree.setdefault(part, {}).setdefault(view, {})[name] = text
+    for (*parents, name), text in texts.items():
+        reduce(lambda node, parent: node.setdefault(parent, {}), parents, tree)[name] = text
     return json.dumps(tree, indent=2, ensure_ascii=False).encode() + b"\n"

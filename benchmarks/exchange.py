@@ -1,7 +1,6 @@
 """Sources and translated files in and out, through REST, and what the largest upload costs everyone else."""
 
 import statistics
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -26,12 +25,7 @@ def _exchange(bench, api, size):
     revised = nested_json({key: text + " Neu." * (n % 100 == 0) for n, (key, text) in enumerate(target.items())})
 
     def timed(what, action, given=lambda: None, at_most=None):
-        def settled():
-            prepared = given()
-            api.get("/v1/audit/events", params={"limit": 1})  # Lets earlier steps' events through first.
-            return prepared
-
-        return bench.time(f"{what}, {size:,} keys", action, runs=3, before=settled, at_most=at_most)
+        return bench.time(f"{what}, {size:,} keys", action, runs=3, before=given, settle=api, at_most=at_most)
 
     def uploaded():
         return File(api.new_project(), ours)
@@ -40,10 +34,10 @@ def _exchange(bench, api, size):
         assert file.take(theirs, state=state)["written"] == size
         return file
 
-    with _PeakMemory(bench, f"Most memory added by importing the source, {size:,} keys"):
+    with bench.peak_memory(f"Most memory added by importing the source, {size:,} keys", added=True):
         timed("Import a source file", lambda project: File(project, ours), api.new_project, _IMPORT_TARGETS.get(size))
     at_most = 1000 if size == 10_000 else None
-    with _PeakMemory(bench, f"Most memory added by importing a translation, {size:,} keys"):
+    with bench.peak_memory(f"Most memory added by importing a translation, {size:,} keys", added=True):
         timed("Import a translated file as drafts, with QA", lambda file: take(file, "draft"), uploaded, at_most)
     file = timed("Import it as approved", lambda file: take(file, "approved"), uploaded, at_most)
     timed("Import it again, unchanged", lambda _: file.take(theirs, state="approved"))
@@ -74,7 +68,7 @@ def _neighbours(bench, api):
             time.sleep(0.3)
 
     what = f"Import a source file of {len(content) / 2**20:.0f} MiB, 240,000 keys"
-    with _PeakMemory(bench, "Most memory added by it"), ThreadPoolExecutor(1 + _EDITORS) as pool:
+    with bench.peak_memory("Most memory added by it", added=True), ThreadPoolExecutor(1 + _EDITORS) as pool:
         upload = pool.submit(bench.time, what, lambda: project.add_file(content))
         pool.map(edit, key_ids)
         while not upload.done():
@@ -87,22 +81,3 @@ def _neighbours(bench, api):
     for name, taken in times.items():
         bench.report(f"Meanwhile, another tenant's read from {name}, p50", statistics.median(taken), "ms")
         bench.report(f"Meanwhile, another tenant's read from {name}, slowest", max(taken), "ms")
-
-
-class _PeakMemory(threading.Thread):
-    def __init__(self, bench, what):
-        super().__init__()
-        self._bench, self._what, self._done = bench, what, threading.Event()
-        self._before = self._peak = bench.memory_mib()
-
-    def run(self):
-        while not self._done.wait(0.5):
-            self._peak = max(self._peak, self._bench.memory_mib())
-
-    def __enter__(self):
-        self.start()
-
-    def __exit__(self, *_):
-        self._done.set()
-        self.join()
-        self._bench.report(self._what, max(self._peak, self._bench.memory_mib()) - self._before, "MiB")

@@ -1,76 +1,85 @@
-"""Import, export, list, read and write, through REST. The targets are for 10,000 keys."""
+"""The steps that are compared with Weblate, through REST. The targets are for 10,000 keys."""
 
 import json
 import random
+import statistics
 
-from benchmarks.catalogues import nested_json, strings
+from benchmarks.catalogues import nested_json, read_pair, strings
 from benchmarks.load import load
 from tests.support.api import ok
+from tests.support.exchange import File
 
 
 def run(bench):
     api = bench.stack.new_tenant()
     bench.report("Idle memory, all processes", bench.memory_mib(), "MiB", at_most=480)
-    for size in bench.sizes:
-        _run(bench, api, size)
-    bench.report("Memory afterwards", bench.memory_mib(), "MiB", at_most=900)
+    for source, target in [read_pair(*bench.files)] if bench.files else map(strings, bench.sizes):
+        with bench.peak_memory("Peak memory", at_most=900 if len(source) == 10_000 else None):
+            _run(bench, api, source, target)
 
 
-def _run(bench, api, size):
-    def timed(what, action, target=None, **options):
-        def settled():
-            api.get("/v1/audit/events", params={"limit": 1})  # Lets earlier steps' events through first.
-            return options["before"]() if "before" in options else None
+def _run(bench, api, source, target):
+    size, rng = len(source), random.Random(1)
 
-        return bench.time(
-            f"{what}, {size:,} keys", action, runs=3, before=settled, at_most=target if size == 10_000 else None
-        )
+    def goal(value):
+        return value if size == 10_000 else None
 
-    rng, seeds = random.Random(size), iter(range(1, 100))
+    def timed(what, action, at_most, before=lambda: None):
+        return bench.time(f"{what}, {size:,} keys", action, runs=3, before=before, settle=api, at_most=goal(at_most))
 
-    def fresh():
-        return api.new_project(), nested_json(strings(size, next(seeds))[0])
+    def new_file():
+        """Padded to differ from the files before it, so that no cache knows it."""
+        return api.new_project(), nested_json(source) + b" " * rng.randrange(1, 1000)
 
-    timed("Import a source file", lambda given: given[0].add_file(given[1]), 420, before=fresh)
-
-    source, target = strings(size)
-    project = api.new_project()
-    file_id = project.add_file(nested_json(source))
+    def take(file):
+        assert file.take(theirs)["written"] > 0
+        return file
 
     def revised():
         source.update({key: f"Now {source[key]}" for key in rng.sample(list(source), max(1, size // 100))})
         return nested_json(source)
 
-    timed("Upload it again, 1% changed", project.add_file, 230, before=revised)
-
-    keys = [(key["id"], target[tuple(key["path"].split("."))]) for key in project.all_keys()]
-    for start in range(0, size, 1000):
-        edits = [{"key_id": key_id, "text": text} for key_id, text in keys[start : start + 1000]]
-        ok(api.post(f"{project.url}/translations/bulk-edit", json={"locale": "de", "edits": edits}))
-    rng.shuffle(keys)
-
     def edit_some():
-        for key_id, text in rng.sample(keys, min(250, size)):
+        for key_id, text in rng.sample(keys, min(250, len(keys))):
             ok(api.translate(key_id, "de", f"Neu {text}"))
 
-    def export(_):
-        project.export(file_id, locale="de").raise_for_status()
+    def listed(name, **parameters):
+        return lambda _: api.pages(f"{project.url}/{name}", name, **parameters)
 
-    timed("Export after 250 edits", export, 110, before=edit_some)
-    timed("Export again, unchanged", export, 26)
-    timed("List every key, 500 a page", lambda _: project.all_keys(), 460)
-    timed(
-        "List every translation", lambda _: api.pages(f"{project.url}/translations", "translations", locale="de"), 460
-    )
-    timed("List every string with its QA", lambda _: api.pages(f"{project.url}/strings", "strings", locale="de"), 460)
+    theirs = nested_json(target)
+    timed("Import a source file", lambda given: File(*given), 420, new_file)
+    file = timed("Import a translated file, with QA", take, 1000, lambda: File(*new_file()))
+    project = file.project
+    keys = [(s["key_id"], text) for s in listed("strings", locale="de")(None) if (text := s["translation"]["text"])]
+    rng.shuffle(keys)
+    timed("Export after 250 edits", lambda _: file.export(), 110, edit_some)
+    timed("Export again, unchanged", lambda _: file.export(), 26)
+    timed("List every string, 500 a page", listed("strings", locale="de"), 460)
+    timed("List every key", listed("keys"), 460)
+    timed("List every translation", listed("translations", locale="de"), 460)
+    timed("Upload the source again, 1% changed", project.add_file, 230, revised)
 
     def read(number):
-        return "GET", f"/v1/keys/{keys[number % size][0]}/translations/de", b""
+        return "GET", f"/v1/keys/{keys[number % len(keys)][0]}/translations/de", b""
 
     def write(number):
-        key_id, text = keys[number % size]
+        key_id, text = keys[number % len(keys)]
         return "PUT", f"/v1/keys/{key_id}/translations/de", json.dumps({"text": f"Neu{number} {text}"}).encode()
 
     for name, request_for, p50, rate in ("Read", read, 2.5, 890), ("Write", write, 6.4, 300):
-        bench.report(f"{name} one string, p50", load(api, request_for, clients=1).p50_ms, "ms", at_most=p50)
-        bench.report(f"{name}s, 16 clients", load(api, request_for, clients=16).per_second, "/s", at_least=rate)
+        bench.report(f"{name} one string, p50", load(api, request_for, clients=1).p50_ms, "ms", at_most=goal(p50))
+        bench.report(f"{name}s, 16 clients", load(api, request_for, clients=16).per_second, "/s", at_least=goal(rate))
+    bench.report("Fuzzy memory lookup, p50", _fuzzy_lookup(bench, source, target, rng), "ms", at_most=goal(5.8))
+
+
+def _fuzzy_lookup(bench, source, target, rng):
+    """Each query is a long source text with another last word."""
+    api = bench.stack.new_tenant()
+    File(api.new_project(), nested_json(source)).take(nested_json(target), state="approved")
+    long = [source[key] for key in target if source[key].count(" ") >= 7]
+    queries = rng.sample(long, min(2000, len(long)))
+    project = api.new_project()
+    project.add_file({f"q{number}": f"{text.rpartition(' ')[0]} elsewhere." for number, text in enumerate(queries)})
+    paths = [f"/v1/keys/{key_id}/suggestions/de" for key_id in project.key_ids().values()]
+    assert statistics.mean(bool(ok(api.get(path))["suggestions"]) for path in paths[:50]) > 0.8
+    return load(api, lambda number: ("GET", paths[number % len(paths)], b""), clients=1).p50_ms

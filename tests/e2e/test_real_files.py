@@ -1,22 +1,11 @@
 """Other projects' files, through the API: each comes back byte for byte, and so does each of its translations."""
 
-import json
-
 import pytest
 
 from l10n_language.platforms import read_locale
 from tests.support.api import refusal
+from tests.support.corpus import INDEX, ROOT, upload_options
 from tests.support.exchange import File
-from tests.support.outside_data import outside_data
-
-ROOT = outside_data("corpus")
-INDEX = [entry for entry in json.loads((ROOT / "index.json").read_text()) if entry["kind"] != "xcstrings"]
-
-
-def upload_options(entry):
-    if entry["kind"] == "arb" or entry["syntax"] == "chrome":
-        return {"kind": "json", "dialect": "arb" if entry["kind"] == "arb" else "chrome"}
-    return {"kind": entry["kind"]} | ({"profile": entry["profile"]} if entry["profile"] else {})
 
 
 @pytest.mark.parametrize("entry", INDEX, ids=lambda entry: entry["source"])

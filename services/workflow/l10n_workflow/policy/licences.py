@@ -16,7 +16,6 @@ from l10n_runtime.wire import to_enum
 REQUESTED = "requested"
 ACTIVE = "active"
 LAPSED = "lapsed"
-REFUSED = "refused"
 SAMPLE_FAILED = "sample_failed"
 
 LIFETIME = timedelta(days=30)

@@ -1,15 +1,12 @@
 """The real files: each source, and each pair of a source and a translation."""
 
-import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from l10n_catalog.formats import Format, read_source, read_translation
 from l10n_language.platforms import read_locale
-from tests.support.outside_data import outside_data
-
-ROOT = outside_data("corpus")
+from tests.support.corpus import INDEX, ROOT
 
 
 @dataclass(frozen=True)
@@ -49,6 +46,5 @@ def _source(entry):
     return Source(ROOT / entry["source"], file_format, entry["syntax"])
 
 
-_INDEX = [entry for entry in json.loads((ROOT / "index.json").read_text()) if entry["kind"] != "xcstrings"]
-SOURCES = [_source(entry) for entry in _INDEX]
-PAIRS = [Pair(_source(entry), ROOT / path, tag) for entry in _INDEX for tag, path in entry["translations"].items()]
+SOURCES = [_source(entry) for entry in INDEX]
+PAIRS = [Pair(_source(entry), ROOT / path, tag) for entry in INDEX for tag, path in entry["translations"].items()]
