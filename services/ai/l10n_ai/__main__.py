@@ -4,6 +4,7 @@ from l10n_ai.drafting.bulkhead import Bulkhead
 from l10n_ai.drafting.calls import Outlet
 from l10n_ai.drafting.engine import Engine
 from l10n_ai.drafting.memos import delete_old_memos
+from l10n_ai.drafting.overdue import Overdue
 from l10n_ai.drafting.runs import Drafter
 from l10n_ai.drafting.service import TranslateService
 from l10n_ai.jobs.runner import JobRunner
@@ -36,7 +37,8 @@ def build(runtime: Runtime) -> Parts:
     settings, database, peers = AiSettings(), runtime.database, runtime.peers
     memory = Memory(SourceIndex(settings.memory_mib << 20), runtime.bus)
     meter, meter_chores = _meter(database)
-    outlet = Outlet(Engine(settings), Bulkhead(settings.concurrency), Permits(database, meter, settings.call_seconds))
+    permits = Permits(database, meter, settings.call_seconds)
+    outlet = Outlet(Engine(settings), Bulkhead(settings.concurrency), permits, Overdue(settings.model))
     drafter = Drafter(outlet, memory, database, peers)
     runner = JobRunner(runtime, drafter)
     return Parts(

@@ -10,6 +10,7 @@ from threading import Lock, Thread
 
 from l10n_ai.drafting.bulkhead import Bulkhead
 from l10n_ai.drafting.engine import Answer, Engine, Outage, ai_unavailable
+from l10n_ai.drafting.overdue import Overdue
 from l10n_ai.drafting.prompts import Prompt, prompt_for
 from l10n_ai.drafting.tasks import Task
 from l10n_ai.spend.meter import CapReachedError
@@ -37,6 +38,7 @@ class Outlet:
     engine: Engine
     bulkhead: Bulkhead
     permits: Permits
+    overdue: Overdue
 
 
 class Calls:
@@ -62,6 +64,7 @@ class Calls:
         self._open = 0
         self._results: SimpleQueue[tuple[list[Task], int, Answer | Outage]] = SimpleQueue()
         self._closed, self._lock = False, Lock()
+        self._unanswered: set[Task] = set()
         self._not_before = 0.0
         self._full_since: float | None = None
 
@@ -98,6 +101,8 @@ class Calls:
         hold = self._outlet.permits.reserve(self._tenant_id, engine.most_tokens(prompt))
         self.held_back = None
         self._open += 1
+        with self._lock:
+            self._unanswered.update(self.waiting[0][0])
         arguments = self._call, *self.waiting.popleft(), prompt, hold
         # A daemon, as a process that is told to stop cannot wait minutes for the engine.
         Thread(target=contextvars.copy_context().run, args=arguments, daemon=True).start()
@@ -141,9 +146,11 @@ class Calls:
         )
         with self._lock:
             if not self._closed:
+                self._unanswered.difference_update(batch)
                 self._results.put((batch, outages, result))
                 return
         self._hand_in_late(batch, result)
+        self._outlet.overdue.remove(batch)
 
     def _hand_in_late(self, batch: list[Task], result: Answer | Outage) -> None:
         if isinstance(result, Answer):
@@ -170,6 +177,7 @@ class Calls:
         """Open calls go on, and are settled. Their answers go to `late`."""
         with self._lock:
             self._closed = True
+            self._outlet.overdue.add(self._tenant_id, self._unanswered)
         while not self._results.empty():
             batch, _, result = self._results.get()
             self._hand_in_late(batch, result)

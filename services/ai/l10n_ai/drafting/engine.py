@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import httpx
 
 _MAX_REPLY_BYTES = 8 << 20
+# Their thoughts would use up the room for the answer, and they ignore the temperature while they think.
+_THINK_UNASKED = ("deepseek-v4", "deepseek-flash")
 _ADVICE = {
     401: "Check L10N_AI_API_KEY.",
     402: "Check the balance of the account.",
@@ -105,6 +107,7 @@ class Engine:
             "messages": [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": prompt.data}],
             "temperature": 0,
             "response_format": {"type": "json_object"},
+            **({"thinking": {"type": "disabled"}} if self.model.startswith(_THINK_UNASKED) else {}),
             **self._settings.extra_body,
             self._settings.limit_field: self._output_tokens(prompt),
         }

@@ -124,7 +124,16 @@ class Run:
                     asked.append((fingerprint(task, self._model), task))
                 else:
                     outcomes.append((task, _checked(task, ()), "copy"))
-            memos = take_memos(tx, [request for request, _ in asked])
+        self._write(outcomes)
+        self._recall_or_ask(asked)
+
+    def _recall_or_ask(self, asked: list[tuple[str, Task]]) -> None:
+        owner, requests = self._owner, {request for request, _ in asked}
+        while not (owner.is_over() or self._drafter.outlet.overdue.wait_for(owner.tenant_id, requests, 0.1)):
+            pass
+        with self._drafter.database.session(owner.tenant_id) as session:
+            memos = take_memos(session, list(requests))
+        outcomes: list[_Outcome] = []
         unanswered = []
         for request, task in asked:
             if request in memos and (value := _checked(task, memos[request][0])) is not None:

@@ -114,6 +114,15 @@ def test_a_late_answer_is_counted_kept_and_used_once(ai_stack, api, drafting, en
     assert file.usage()["used"] == engine.tokens
 
 
+def test_a_request_that_is_repeated_while_the_answer_is_overdue_waits_for_it(drafting, engine, gate):
+    file = drafting(3)
+    assert [file.run(budget_seconds=1)["engine_calls"] for _ in range(2)] == [1, 0]
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(file.run)
+        gate.set()
+    assert ([key["via"] for key in waiting.result()["keys"]], len(engine.asked)) == (["memo"] * 3, 1)
+
+
 def test_a_late_answer_serves_only_the_same_request_of_the_same_tenant(ai_stack, api, project, drafting, engine, gate):
     file = drafting({"a": "Basket", "b": "Till"})
     file.run(budget_seconds=1)

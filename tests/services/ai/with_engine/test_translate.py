@@ -41,10 +41,11 @@ def test_a_runner_drafts_in_batches_of_twenty_and_a_second_run_takes_what_is_lef
     assert sorted(len(data["items"]) for data in engine.asked) == [10, 20, 20]
     shares = [key["tokens"] for key in first["keys"]]
     assert (sum(shares), max(shares[:20]) - min(shares[:20]) <= 1) == (engine.tokens, True)
-    assert pick(engine.requests[0], "model temperature response_format") == [
+    assert pick(engine.requests[0], "model temperature response_format thinking") == [
         "deepseek-v4-flash",
         0,
         {"type": "json_object"},
+        {"type": "disabled"},
     ]
     assert pick(file.run(), "drafted engine_calls remaining") == [5, 1, 0]
     assert pick(file.run(), "drafted engine_calls remaining") == [0, 0, 0]
