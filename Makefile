@@ -17,6 +17,7 @@ test: .venv/dev-ready .venv/generator-ready servers ## Run the tests on real Pos
 	@scripts/install-oidc-provider.sh
 	@scripts/install-oracles.sh
 	@scripts/install-browser.sh
+	@scripts/install-kustomize.sh
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/dev-ready ## Check style, types, imports, protos and generated code
