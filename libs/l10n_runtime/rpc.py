@@ -37,7 +37,8 @@ CHANNEL_OPTIONS = [
     # A frozen or vanished replica is given up within seconds. gRPC answers pings itself, however busy Python is.
     ("grpc.min_reconnect_backoff_ms", 3000),
     ("grpc.keepalive_time_ms", 2000),
-    ("grpc.keepalive_timeout_ms", 3000),
+    ("grpc.keepalive_timeout_ms", 4000),
+    ("grpc.http2.ping_timeout_ms", 4000),  # Without it, gRPC waits a minute for a ping's answer.
     ("grpc.http2.max_pings_without_data", 0),
 ]
 _SINGLE_OPTIONS = [("grpc.enable_retries", 0)]
