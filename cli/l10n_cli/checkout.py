@@ -92,7 +92,8 @@ class Checkout:
         sources = find_sources(self.repository, self.config.files)
         by_place = {self.repository.real_path(source.path): source for source in sources}
         if unknown := [path for path in paths if path.resolve() not in by_place]:
-            raise ClientError(f"{unknown[0]} is not a source in {NAME}.", "not_a_source")
+            advice = "To choose a translated file, name its source and pass --locale."
+            raise ClientError(f"{unknown[0]} is not a source in {NAME}. {advice}", "not_a_source")
         return [by_place[path.resolve()] for path in dict.fromkeys(paths)] or sources
 
     def locales(self, given: Sequence[str] = ()) -> list[Locale]:

@@ -23,6 +23,8 @@ _ADVICE = {
     "forbidden": "Ask an administrator for a grant that allows this.",
     "duplicate_key": 'Remove one of them, or set duplicates = "last" for this file in l10n.toml.',
     "format_mismatch": "Check this file's format in l10n.toml.",
+    "receipts_missing": "Have them signed off on the project's Releases page, or submit their receipts.",
+    "content_rejected": "What a verifier has rejected can never ship, so change those translations.",
     "source_changed": "Export it again, or take the other units with --partial.",
 }
 
@@ -116,6 +118,9 @@ class Connection:
             return self.not_ours(f"status {status}")
         if first_line := problem.get("first_line"):
             message += f" The first is on line {first_line}."
+        if code in ("receipts_missing", "content_rejected"):
+            lacking = (f"{group['locale']} ({group['purpose']}, {group['state']})" for group in problem["missing"])
+            message = f"The release gate holds back {', '.join(lacking)}."
         message = f"{message} {_ADVICE.get(code, '')}".rstrip()
         if status >= 500:
             message += f" (Request {problem.get('request_id')} in the server's log.)"

@@ -1,5 +1,6 @@
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -31,6 +32,21 @@ for command in (
 app.add_typer(xliff.app, name="xliff")
 app.add_typer(release.app, name="release")
 app.add_typer(audit.app, name="audit")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"l10n {version('l10n')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

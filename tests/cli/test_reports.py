@@ -4,6 +4,7 @@ import io
 import zipfile
 
 from tests.cli.conftest import GERMAN, SOURCE
+from tests.support.gate import Gate
 
 
 def test_status_does_not_count_a_blocked_text_and_can_fail_a_build(pushed):
@@ -53,11 +54,14 @@ def test_a_release_is_created_listed_downloaded_and_withdrawn(pushed):
     release = pushed.json("release", "create")["id"]
     pushed.run("release", "download", "latest")
     bundle = zipfile.ZipFile(io.BytesIO((pushed.root / f"{release}.zip").read_bytes()))
-    assert bundle.namelist() == ["de/locales/en.json"]
+    assert bundle.namelist() == ["locales/de.json"]
     assert "needs --yes" in pushed.run("release", "withdraw", release, code=2).stderr
     pushed.run("release", "withdraw", release, "--yes")
     [row] = pushed.run("release", "list").stdout.splitlines()[1:]
     assert (row.split()[0], row.split()[-2:]) == (release, ["withdrawn", "de"])
+
+    Gate(pushed.project, "quality")
+    assert "The release gate holds back de (quality, missing)." in pushed.run("release", "create", code=2).stderr
 
 
 def test_xliff_goes_out_and_comes_back_and_a_translators_work_is_not_replaced(pushed):

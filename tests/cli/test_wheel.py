@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 from tests.support.api import ok
@@ -22,6 +23,7 @@ def test_an_installed_wheel_runs_the_whole_stack_without_the_checkout_or_the_dev
     uv("pip", "install", "--python", python, "--compile-bytecode", "--constraint", "requirements.lock", wheel)
     for command in "l10n", "l10n-admin":
         subprocess.run([python.with_name(command), "--help"], cwd=tmp_path, check=True, capture_output=True)
+    assert subprocess.check_output([python.with_name("l10n"), "--version"], text=True) == f"l10n {version('l10n')}\n"
 
     with Stack(tmp_path, python=python) as stack, stack.new_tenant() as api:
         project = api.new_project()

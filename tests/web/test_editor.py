@@ -106,9 +106,17 @@ def test_review_works_from_the_keyboard_with_memory_and_history(person, api, pro
     ok(api.translate(keys["first"], "de", "Datei löschen"))
     page = person("approver", name="Second reader")
     field = open_editor(page, project, "de")
-    page.keyboard.press("Alt+a")
+    page.keyboard.down("Alt")
+    page.keyboard.down("a")
     expect_string(page, "second")
-    assert stored(api, keys["first"]) == ("approved", "Datei löschen")
+    field.fill("Halb")
+    page.keyboard.down("a")  # It is still held down, which approves nothing more.
+    page.keyboard.up("a")
+    page.keyboard.up("Alt")
+    assert [stored(api, keys[key]) for key in ("first", "second")] == [
+        ("approved", "Datei löschen"),
+        ("untranslated", None),
+    ]
     expect(page.locator(".aids ins")).to_have_text("files")
     page.keyboard.press("Alt+m")
     expect(field).to_have_value("Datei löschen")
@@ -126,8 +134,11 @@ def test_review_works_from_the_keyboard_with_memory_and_history(person, api, pro
 
 
 def test_a_blocked_string_stays_open_until_it_is_waived(person, api, project, keys):
+    context = {"keys": [{"path": "third", "context": "On the home page", "max_length": 12}]}
+    ok(api.put(f"{project.url}/files/{project.all_keys()[0]['file_id']}/context", json=context))
     page = person("approver")
     open_editor(page, project, "de", "q=hello").fill("Hallo")
+    expect(page.locator(".pane :is(.context, .length)")).to_have_text(["On the home page", "5 typed; at most 12"])
     page.keyboard.press("Enter")
     press(page, "Waive…")
     submit(page, "Waive", reason="No name here")

@@ -199,3 +199,11 @@ def test_the_link_that_the_stack_prints_opens_the_app_once_and_signing_out_close
     page.goto(link)
     press(page, "Sign in to L10n")
     expect(page.get_by_role("alert")).to_contain_text("This link was used")
+
+
+def test_a_browser_that_drops_the_cookie_is_told_so(stack, api, tab):
+    page = tab()
+    page.route("**/auth/link", lambda route: route.fulfill(json={}) if route.request.post_data else route.fallback())
+    page.goto(stack.sign_in_link(api.tenant_id, api.new_member()["email"]))
+    press(page, "Sign in to L10n")
+    expect(page.get_by_role("alert")).to_contain_text("This browser did not keep the session's cookie")

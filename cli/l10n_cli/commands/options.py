@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")]
-Sources = Annotated[list[Path] | None, typer.Argument(help="Only these source files.", metavar="[SOURCE]...")]
+Sources = Annotated[list[Path] | None, typer.Argument(help="Only these source files.", metavar="SOURCE")]
 Locales = Annotated[
     list[str] | None, typer.Option("--locale", "-l", metavar="TAGS", help="Only these locales, as in de,pt-BR.")
 ]

@@ -12,8 +12,8 @@ ReleaseId = Annotated[str, typer.Argument(metavar="ID", help='A release\'s id, o
 @app.command()
 def create(
     layout: Annotated[
-        Literal["locale", "app"], typer.Option(help="A folder for each locale, or each file at its platform's path.")
-    ] = "locale",
+        Literal["app", "locale"], typer.Option(help="Each file at its platform's path, or a folder for each locale.")
+    ] = "app",
     fallback: Annotated[
         Literal["source", "last_approved"], typer.Option(help="What a string that is not approved ships as.")
     ] = "source",

@@ -53,9 +53,8 @@ export class Pane {
         this.fields.element,
         inline && h("p.hint", `Plural forms of this locale: ${inline}.`),
       ),
-      this.#findings,
-      this.#notice,
-      this.#footer,
+      // These stay in view, however many forms there are above them.
+      h(".outcome", this.#findings, this.#notice, this.#footer),
     );
     this.aids = h("aside.aids", { "aria-label": "Aids", tabindex: 0 }, aidsView(brief, editor, this.mayEdit && this.fields));
     this.#draw();

@@ -23,6 +23,7 @@ export function listenForShortcuts(root, signal) {
     const control = root.querySelector(`[aria-keyshortcuts="${event.altKey ? "Alt" : "Control"}+${key}"]`);
     if (!control) return;
     event.preventDefault();
+    if (event.repeat && !key.startsWith("Arrow")) return; // A key that is held down must not approve string after string.
     if (control.type === "search") control.focus();
     else control.click();
   };

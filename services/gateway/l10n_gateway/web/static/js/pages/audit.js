@@ -7,6 +7,7 @@ import { icon } from "../ui/icons.js";
 import { button, callout, heading, menu, table } from "../ui/widgets.js";
 
 const PAGE = 50;
+let verification;
 
 /** Events are numbered without gaps and listed oldest first, so the newest is found by halving. */
 async function newestSeq() {
@@ -38,9 +39,10 @@ export default async function auditPage({ query }) {
   const { events } = await get("/v1/audit/events", { after_seq: after, limit: Math.max(1, last - after) });
   const nameOf = await namesOf(events.map((event) => event.actor_id));
 
-  // A long log takes a while, so the events do not wait for it.
+  // A long log takes a while, so the events do not wait for it, and paging back does not repeat it.
   const status = h("div", { role: "status" }, callout("plain", "Verifying the log…"));
-  get("/v1/audit/verify").then(verdict, (problem) => callout("warn", `The log was not verified. ${problem.message}`)).then((said) => fill(status, said));
+  if (!(query.to && verification)) verification = get("/v1/audit/verify");
+  verification.then(verdict, (problem) => callout("warn", `The log was not verified. ${problem.message}`)).then((said) => fill(status, said));
 
   const save = (format) => () => download(`audit.${format}`, "/v1/audit/export", { query: { format } });
   const details = (event) => show(`Event ${number(event.seq)}`, h("pre", JSON.stringify(event, null, 2)), { wide: true });

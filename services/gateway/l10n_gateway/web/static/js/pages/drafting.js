@@ -17,11 +17,15 @@ const OPTIONS = {
 };
 const isOpen = (job) => ["queued", "running", "paused"].includes(job.state);
 
+function checkAll({ target }) {
+  for (const box of target.form.elements.locales) box.checked = target.checked;
+}
+
 const start = ({ url, progress }) =>
   change("Draft with AI", {
     lead: "Untranslated strings get a draft, from the memory where it has an exact match. What people wrote stays.",
     fields: [
-      h("fieldset", h("legend", "Locales"), progress.locales.map(({ locale, keys }) =>
+      h("fieldset", h("legend", "Locales"), progress.locales.length > 3 && checkbox(null, h("strong", "All"), { checked: true, onchange: checkAll }), progress.locales.map(({ locale, keys }) =>
         checkbox("locales", [localeName(locale), h("span.muted", ` · ${number(keys.untranslated)} untranslated`)], { value: locale, checked: true }))),
       h("fieldset", h("legend", "Options"), Object.entries(OPTIONS).map(([name, label]) => checkbox(name, label))),
     ],

@@ -33,7 +33,7 @@ function signOff(url, checks, fallback) {
   const [{ locale, purpose }] = checks;
   const shown = new Set(checks.map((check) => check.binding_sha256));
   return change(`Sign off ${localeName(locale)}`, {
-    lead: `You give your word that you have checked ${count(checks.length, "file")} as they would ship now. It is audited, and ends when a file changes.`,
+    lead: `You give your word that you have checked what would ship now, in ${count(checks.length, "file")}. It is audited, and ends when a file changes.`,
     submit: "Sign off",
     action: async () => {
       const all = await getAll(`${url}/release-gate/bindings`, "checks", { locale, purpose, fallback });

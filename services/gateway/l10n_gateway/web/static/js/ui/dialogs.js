@@ -8,6 +8,7 @@ function open(title, content, wide) {
   const dialog = h(wide ? "dialog.wide" : "dialog", { "aria-labelledby": id }, h("h2", { id }, title), content);
   document.body.append(dialog);
   dialog.showModal();
+  dialog.scrollTop = 0; // The focus may be on a button at the end.
   const closed = new Promise((resolve) => dialog.addEventListener("close", resolve));
   return { dialog, closed: closed.then(() => dialog.remove()) };
 }

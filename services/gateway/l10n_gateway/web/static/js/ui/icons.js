@@ -9,6 +9,7 @@ const PATHS = {
   download: "M12 4v12M7 11l5 5 5-5M4 20h16",
   warning: "M12 4l9.5 16h-19zM12 10v4M12 17v.1",
   blocked: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7.5v5.5M12 16.5v.1",
+  info: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 11v5.5M12 7.5v.1",
   more: "M5 12h.5M12 12h.5M19 12h.5",
   keyboard: "M3 6h18v12H3zM7 10h.1M11 10h.1M15 10h.1M18 10h.1M8 14h8",
   spark: "M12 3l2.2 6.8L21 12l-6.8 2.2L12 21l-2.2-6.8L3 12l6.8-2.2z",

@@ -58,7 +58,7 @@ export const empty = (symbol, title, advice, ...actions) =>
   h(".empty", icon(symbol), h("p.title", title), h("p.muted", advice), h(".actions", actions));
 
 export const callout = (tone, ...content) =>
-  h(`.callout.${tone}`, icon({ good: "check", bad: "blocked" }[tone] ?? "warning"), h("div", content));
+  h(`.callout.${tone}`, icon({ good: "check", bad: "blocked", warn: "warning" }[tone] ?? "info"), h("div", content));
 
 const TONES = {
   good: ["active", "done", "completed", "verified", "on"],
