@@ -163,9 +163,11 @@ def test_filters_are_in_the_address_and_bulk_actions_follow_them(person, api, pr
     expect_string(page, "key111")
 
     page.keyboard.press("Alt+t")
-    press(page, "Change selected")
-    press(page, "Mark reviewed…")
-    submit(page, "Mark reviewed")
+    page.keyboard.press("Alt+b")
+    expect(page.get_by_role("button", name="Mark reviewed…")).to_be_focused()
+    for key in "ArrowUp", "ArrowDown", "Enter", "Tab", "Enter":
+        page.keyboard.press(key)
+    expect(page.get_by_text("1 string changed")).to_be_visible()
     press(page, "Change all")
     press(page, "Mark reviewed…")
     submit(page, "Mark reviewed")

@@ -41,6 +41,13 @@ export function menu(name, entries, face = icon("more")) {
     list.style.top = fitsBelow ? `${bottom + 4}px` : "auto";
     list.style.bottom = fitsBelow ? "auto" : `${clientHeight - top + 4}px`;
   });
+  list.addEventListener("toggle", ({ newState }) => newState === "open" && items[0].focus());
+  list.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    items.at((items.indexOf(event.target) + step) % items.length).focus();
+  });
   return items.length > 0 && h("span", opener, list);
 }
 
