@@ -114,7 +114,7 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
             await asyncio.sleep(0.5)
             if stopping.is_set():
                 return
-        bus = Bus(settings.nats_url.get_secret_value(), settings.nats_namespace)
+        bus = Bus(settings.nats_url.get_secret_value(), settings.nats_namespace, settings.nats_replicas)
         peers = Peers(settings.addresses, settings.tls_dir)
         runtime = Runtime(name, Keyring(settings.secrets_dir), database, peers, bus, Relay(name, database, bus))
         parts = build(runtime)

@@ -66,6 +66,7 @@ class ServiceSettings(ProcessSettings):
     database_connections: PositiveInt = 16
     nats_url: SecretStr
     nats_namespace: str = Field("l10n", pattern=r"^[A-Za-z0-9_-]+$")
+    nats_replicas: int = Field(1, ge=1, le=5)  # Of the stream, when it is made.
 
     @property
     def uses_network(self) -> bool:

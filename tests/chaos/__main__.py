@@ -29,10 +29,10 @@ with chaos_stack(folder) as stack:
 
 show(f"Kills in {seconds:.0f} s", trial.killer.kills)
 print(f"JetStream stores deleted: {trial.killer.stores_deleted}")
-show("Acknowledged writes", trial.total(lambda team: team.done))
-show("Requests sent again", trial.total(lambda team: team.api.retries))
-print(f"Slowest refusal: {max(team.api.slowest_refusal for team in trial.teams):.1f} s")
-print(f"Longest wait for an answer, with retries: {max(team.api.longest_wait for team in trial.teams):.1f} s")
+show("Acknowledged writes", trial.total(lambda client: client.done))
+show("Requests sent again", trial.total(lambda client: client.api.retries))
+print(f"Slowest refusal: {max(client.api.slowest_refusal for client in trial.clients):.1f} s")
+print(f"Longest wait for an answer, with retries: {max(client.api.longest_wait for client in trial.clients):.1f} s")
 print(f"Looks for a half-applied import: {trial.looks:,}")
 print(f"Audit events matched to their requests: {trial.audit_events:,}")
 if faults:

@@ -37,8 +37,8 @@ def _stored_german(team):
     return stored
 
 
-def _stored_memory(team):
-    tmx = etree.fromstring(team.api.get(f"{team.project.url}/memory").raise_for_status().content)
+def _stored_memory(client):
+    tmx = etree.fromstring(client.api.get(f"{client.project.url}/memory").raise_for_status().content)
     return Counter((target.values()[0], source.findtext("seg"), target.findtext("seg")) for source, target in tmx[1])
 
 
@@ -61,10 +61,31 @@ def team_faults(team):
     }
     for release_id in team.releases:
         team.bundle(release_id)
-    return [name for name, (stored, acknowledged) in pairs.items() if stored != acknowledged]
+    return _differing(pairs)
 
 
-def tenant_faults(teams, events):
+def pipeline_faults(pipeline):
+    strings = pipeline.api.pages(f"{pipeline.project.url}/strings", "strings", locale="de")
+    stored = [(s["source"], *(s["translation"][name] for name in ("text", "state", "revision"))) for s in strings]
+    pairs = {
+        "drafts": (Counter(stored), Counter((text, f"DE {text}", "approved", 1) for text in pipeline.sources)),
+        "memory": (_stored_memory(pipeline), Counter(("de", text, f"DE {text}") for text in pipeline.sources)),
+    }
+    return _differing(pairs)
+
+
+def _differing(pairs):
+    """Prints how, too."""
+    differing = {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+    for name, (stored, told) in differing.items():
+        if isinstance(told, dict):
+            keys = [key for key in {*stored, *told} if stored.get(key) != told.get(key)][:5]
+            stored, told = ({key: side.get(key) for key in keys} for side in (stored, told))
+        print(f"{name}:\n  stored: {stored!r:.1000}\n  acknowledged: {told!r:.1000}")
+    return list(differing)
+
+
+def tenant_faults(teams, pipeline, events):
     """`events` is the tenant's audit log since the teams began to work."""
     api, logged = teams[0].api, defaultdict(Counter)
     for event in events:
@@ -72,8 +93,11 @@ def tenant_faults(teams, events):
     members = {member["id"] for member in api.pages("/v1/members", "members")}
     verdict = ok(api.get("/v1/audit/verify"))
     pairs = {
-        "audit events": (logged, {name: actions for team in teams for name, actions in team.events.items()}),
+        "audit events": (
+            logged,
+            {name: actions for each in (*teams, pipeline) for name, actions in each.events.items()},
+        ),
         "audit chain": ((verdict["breaks"], verdict["head_seq"]), ([], events[-1]["seq"])),
         "members": (members, {member for team in teams for member in team.members}),
     }
-    return [name for name, (stored, acknowledged) in pairs.items() if stored != acknowledged]
+    return _differing(pairs)

@@ -6,7 +6,7 @@ from collections import Counter
 
 import httpx
 
-from tests.support.api import Api
+from tests.support.api import Api, ok
 
 _PATIENCE_SECONDS = 90
 
@@ -39,6 +39,22 @@ class RetryingApi(Api):
             self.slowest_refusal = max(self.slowest_refusal, time.monotonic() - sent_at)
             assert time.monotonic() - began < _PATIENCE_SECONDS, f"{request.method} {request.url.path}: {reason}"
             time.sleep(0.1)  # Sooner than Retry-After, so that more requests meet a program that is half up.
+
+
+class Client:
+    """Has a project of its own, and keeps account of what was acknowledged."""
+
+    def __init__(self, admin):
+        self.api = RetryingApi(admin)
+        self.project = self.api.new_project()
+        self.events = {}  # The audit actions of each request, by its id.
+        self.done = Counter()
+
+    def acknowledge(self, kind, response, events):
+        body = ok(response)
+        self.events[response.request.headers["X-Request-Id"]] = Counter(events)
+        self.done[kind] += 1
+        return body
 
 
 def _reason_to_retry(response):

@@ -1,4 +1,4 @@
-"""One client with a project of its own. It works at random, and keeps account of all that was acknowledged."""
+"""A client that edits, imports, approves and releases at random, and knows what must be stored."""
 
 import hashlib
 import io
@@ -6,10 +6,9 @@ import json
 import random
 import uuid
 import zipfile
-from collections import Counter
 from dataclasses import dataclass
 
-from tests.chaos.retries import RetryingApi
+from tests.chaos.retries import Client
 from tests.support.api import ok
 from tests.support.bindings import plain_binding
 from tests.support.exchange import File
@@ -36,12 +35,12 @@ class String:
     changes: int = 0
 
 
-class Team:
+class Team(Client):
     """German is edited string by string in one file. French is imported, approved, into another."""
 
     def __init__(self, admin, seed):
-        self.api, self._random = RetryingApi(admin), random.Random(seed)
-        self.project = self.api.new_project()
+        super().__init__(admin)
+        self._random = random.Random(seed)
         self.edited = File(self.project, EDITED, path="edited.json")
         self.imported = File(self.project, source_file(1), path="imported.json")
         self.key_ids = self.project.key_ids()
@@ -50,8 +49,6 @@ class Team:
         self.french = {}  # The approved texts.
         self.memory = {}  # Targets, by locale and source.
         self.releases, self.members, self.projects = {}, set(), {self.project.id}
-        self.events = {}  # The audit actions of each acknowledged request, by its id.
-        self.done = Counter()
 
     def work(self):
         jobs = {
@@ -71,14 +68,16 @@ class Team:
         string, text = self.german[path], f"Text {self._random.getrandbits(32)}"
         # With the revision, a write that was applied twice is refused, and so noticed at once.
         response = self.api.translate(self.key_ids[path], "de", text, revision=string.revision)
-        self._acknowledge("edits", response, translation=1)
+        self.acknowledge("edits", response, {"translation": 1})
         self.german[path] = String(text, "draft", string.revision + 1, string.changes + 1)
 
     def move(self):
         path = self._random.choice(list(EDITED))
         string = self.german[path]
         for action, state in _ACTIONS.get(string.state, {}).items():
-            self._acknowledge("transitions", self.api.transition(self.key_ids[path], "de", action), translation_state=1)
+            self.acknowledge(
+                "transitions", self.api.transition(self.key_ids[path], "de", action), {"translation_state": 1}
+            )
             string.state, string.changes = state, string.changes + 1
             if action == "approve":
                 self.memory["de", EDITED[path]] = string.text
@@ -87,7 +86,7 @@ class Team:
 
     def import_source(self):
         response = self.project.upload(source_file(self.version + 1), path="imported.json")
-        report = self._acknowledge("source imports", response, **{"import": 1})
+        report = self.acknowledge("source imports", response, {"import": 1})
         self.version, self.french = self.version + 1, {}
         counts = [report[name] for name in ("version", "added", "changed", "obsoleted")]
         assert counts == [self.version, 1, IMPORTED_KEYS - 1, 1], report
@@ -95,7 +94,9 @@ class Team:
     def import_translations(self):
         content = translated_file(self.version, self.deliveries + 1)
         response = self.imported.send("translations", content, locale="fr", state="approved", overwrite=True)
-        report = self._acknowledge("translation imports", response, translation_import=1, translation=IMPORTED_KEYS)
+        report = self.acknowledge(
+            "translation imports", response, {"translation_import": 1, "translation": IMPORTED_KEYS}
+        )
         assert report["written"] == IMPORTED_KEYS, report
         self.deliveries, self.french = self.deliveries + 1, content
         self.memory |= {("fr", text): content[key] for key, text in source_file(self.version).items()}
@@ -109,7 +110,7 @@ class Team:
                 expected[f"{locale}/imported.json"] = source_file(self.version) | imported
         if not expected:
             return
-        release = self._acknowledge("releases", self.api.post(f"{self.project.url}/releases"), release=1)
+        release = self.acknowledge("releases", self.api.post(f"{self.project.url}/releases"), {"release": 1})
         self.releases[release["id"]] = release["sha256"]
         with zipfile.ZipFile(io.BytesIO(self.bundle(release["id"]))) as archive:
             assert {name: json.loads(archive.read(name)) for name in archive.namelist()} == expected
@@ -121,21 +122,15 @@ class Team:
 
     def add_member(self):
         response = self.api.post("/v1/members", json={"email": f"{uuid.uuid4().hex}@example.com"})
-        self.members.add(self._acknowledge("members", response, **{"member.create": 1})["id"])
+        self.members.add(self.acknowledge("members", response, {"member.create": 1})["id"])
 
     def add_project(self):
         body = {"workspace_id": self.project.workspace_id, "slug": f"p-{uuid.uuid4().hex}", "name": "More"}
         response = self.api.post("/v1/projects", json=body | {"source_locale": "en"})
-        project_id = self._acknowledge("projects", response, **{"project.create": 1})["id"]
+        project_id = self.acknowledge("projects", response, {"project.create": 1})["id"]
         self.projects.add(project_id)
         ok(self.api.get(f"/v1/projects/{project_id}/keys"))  # The workflow service has its copy.
 
     def issue_receipt(self):
         response = self.api.post(f"{self.project.url}/receipts", json={"binding": plain_binding()})
-        self._acknowledge("receipts", response, receipt_issue=1)
-
-    def _acknowledge(self, kind, response, **events):
-        body = ok(response)
-        self.events[response.request.headers["X-Request-Id"]] = Counter(events)
-        self.done[kind] += 1
-        return body
+        self.acknowledge("receipts", response, {"receipt_issue": 1})

@@ -3,21 +3,27 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from threading import Event
 
-from tests.chaos.checks import check_whole_imports, team_faults, tenant_faults
+from tests.chaos.checks import check_whole_imports, pipeline_faults, team_faults, tenant_faults
 from tests.chaos.faults import Faults
+from tests.chaos.pipeline import Pipeline
 from tests.chaos.retries import RetryingApi
 from tests.chaos.team import Team
+from tests.support.engine import ScriptedEngine, allow_ai
 from tests.support.stack import Stack, wait_for
 
 _TENANTS, _TEAMS_IN_TENANT = 2, 2
 
 
+@contextmanager
 def chaos_stack(path):
     """With checkpoints so often that kills meet those too."""
-    return Stack(path, {"L10N_REPLICAS": "2", "L10N_AUDIT_CHECKPOINT_SECONDS": "1"})
+    settings = {"L10N_REPLICAS": "2", "L10N_AUDIT_CHECKPOINT_SECONDS": "1"}
+    with ScriptedEngine() as engine, Stack(path, settings | engine.settings) as stack:
+        yield stack
 
 
 class Trial:
@@ -27,14 +33,16 @@ class Trial:
         for number in range(_TENANTS):
             with stack.new_tenant() as admin:
                 teams = [Team(admin, f"{seed} {number} {team}") for team in range(_TEAMS_IN_TENANT)]
-                self._tenants.append((teams, len(admin.events())))
-        self.teams = [team for teams, _ in self._tenants for team in teams]
+                allow_ai(stack, admin)
+                self._tenants.append((teams, Pipeline(admin), len(admin.events())))
+        self.teams = [team for teams, _, _ in self._tenants for team in teams]
+        self.clients = self.teams + [pipeline for _, pipeline, _ in self._tenants]
         self.killer = Faults(stack, seed, self._wait_for_progress)
         self.looks = self.audit_events = 0
 
     def run(self, kills, seconds):
         self._give_up_at = time.monotonic() + seconds
-        steps = [team.work for team in self.teams] + [
+        steps = [client.work for client in self.clients] + [
             partial(self._look, t, RetryingApi(t.api)) for t in self.teams[:2]
         ]
         with ThreadPoolExecutor(len(steps)) as threads:
@@ -48,10 +56,10 @@ class Trial:
 
     def faults(self):
         found, self.audit_events = [], 0
-        for teams, events_before in self._tenants:
+        for teams, pipeline, events_before in self._tenants:
             events = teams[0].api.events()[events_before:]
             self.audit_events += len(events)
-            found += tenant_faults(teams, events)
+            found += tenant_faults(teams, pipeline, events) + pipeline_faults(pipeline)
             found += [fault for team in teams for fault in team_faults(team)]
         for name in self._stack.children():
             lines = self._stack.logs(name)
@@ -60,7 +68,7 @@ class Trial:
         return found
 
     def total(self, counter_of):
-        return sum(map(counter_of, self.teams), Counter())
+        return sum(map(counter_of, self.clients), Counter())
 
     def _repeat(self, step):
         while not self._over.is_set():

@@ -3,11 +3,13 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 
 import nats.errors
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js.api import DiscardPolicy, RetentionPolicy
+from nats.js.errors import NotFoundError
 
 from l10n_proto.runtime.v1.events_pb2 import FlushRequest
 from l10n_runtime import logs
@@ -19,8 +21,8 @@ _RESTART_SECONDS = 2.0  # How long a flush waits for a producer, or for NATS, th
 
 
 class Bus:
-    def __init__(self, url: str, namespace: str) -> None:
-        self._url = url
+    def __init__(self, url: str, namespace: str, replicas: int = 1) -> None:
+        self._url, self._replicas = url, replicas
         self.stream = namespace
         self.client = Client()
         self.jetstream = self.client.jetstream(timeout=2)
@@ -56,6 +58,10 @@ class Bus:
         await self.client.subscribe(self.subject(kind, name), queue=name, cb=callback)
 
     async def ensure_stream(self) -> None:
+        """One that exists is left as it is, as its operator may have changed it."""
+        with suppress(NotFoundError):
+            await self.jetstream.stream_info(self.stream)
+            return
         # The limits may drop messages: their producers send them again.
         await self.jetstream.add_stream(
             name=self.stream,
@@ -64,6 +70,7 @@ class Bus:
             discard=DiscardPolicy.OLD,
             max_age=600,
             max_bytes=256 << 20,
+            num_replicas=self._replicas,
         )
 
     def catch_up(self, tenant_id: str, topic: str, producers: Iterable[str]) -> None:

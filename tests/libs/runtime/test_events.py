@@ -204,7 +204,7 @@ def test_an_event_that_cannot_be_applied_is_set_aside_holds_up_nothing_and_goes_
         log.sql("UPDATE audit.parked_events SET payload = %s WHERE {mine}", [batch.SerializeToString()])
         for _ in range(2):
             Consumer("audit", store_arrivals).retry_parked(database)
-    assert (len(log.api.events("mended")), log.sql("SELECT FROM audit.parked_events WHERE {mine}")) == (1, [])
+    assert (len(log.api.events("mended")), log.sql("SELECT 1 FROM audit.parked_events WHERE {mine}")) == (1, [])
 
 
 def test_pruning_forgets_old_events_except_one_that_its_producer_still_holds(stack, log):
@@ -226,6 +226,20 @@ def test_pruning_forgets_old_events_except_one_that_its_producer_still_holds(sta
     asyncio.run(prune())
     assert log.sql("SELECT event_id FROM audit.inbox WHERE {mine}") == [(row[1],)]
     assert_logged_once_in_order(log, [target])
+
+
+def test_a_stream_that_its_operator_has_changed_is_used_as_it_is(stack):
+    async def change_and_ensure():
+        bus = Bus(stack.nats_url(), "changed")
+        await bus.client.connect(stack.nats_url())
+        await bus.ensure_stream()
+        await bus.jetstream.update_stream((await bus.jetstream.stream_info("changed")).config.evolve(max_age=60))
+        await bus.ensure_stream()
+        found = await bus.jetstream.stream_info("changed")
+        await bus.client.close()
+        return found.config.max_age
+
+    assert asyncio.run(change_and_ensure()) == 60
 
 
 def test_a_frozen_nats_is_given_up_without_waiting_for_a_flush(stack, log):
