@@ -77,7 +77,8 @@ def pipeline_faults(pipeline):
 def _differing(pairs):
     """Prints how, too."""
     differing = {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
-    for name, (stored, told) in differing.items():
+    for name, pair in differing.items():
+        stored, told = pair
         if isinstance(told, dict):
             keys = [key for key in {*stored, *told} if stored.get(key) != told.get(key)][:5]
             stored, told = ({key: side.get(key) for key in keys} for side in (stored, told))
