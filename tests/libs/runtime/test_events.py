@@ -233,13 +233,13 @@ def test_a_stream_that_its_operator_has_changed_is_used_as_it_is(stack):
         bus = Bus(stack.nats_url(), "changed")
         await bus.client.connect(stack.nats_url())
         await bus.ensure_stream()
-        await bus.jetstream.update_stream((await bus.jetstream.stream_info("changed")).config.evolve(max_age=60))
+        await bus.jetstream.update_stream((await bus.jetstream.stream_info("changed")).config.evolve(max_age=900))
         await bus.ensure_stream()
         found = await bus.jetstream.stream_info("changed")
         await bus.client.close()
         return found.config.max_age
 
-    assert asyncio.run(change_and_ensure()) == 60
+    assert asyncio.run(change_and_ensure()) == 900
 
 
 def test_a_frozen_nats_is_given_up_without_waiting_for_a_flush(stack, log):
