@@ -4,7 +4,8 @@ set -euo pipefail
 source "$(dirname "$0")/system-packages.sh"
 
 missing=
-[ -n "${L10N_TEST_CHROMIUM:-}" ] || command -v chromium >/dev/null || missing=chromium
+[ -n "${L10N_TEST_CHROMIUM:-}" ] || command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null ||
+  missing=$(apt-cache show chromium-headless-shell >/dev/null 2>&1 && echo chromium-headless-shell || echo chromium)
 command -v npm >/dev/null || missing="$missing nodejs npm"
 if [ -n "$missing" ] && can_install_packages; then
   echo "Missing: $missing. Installing with apt-get."

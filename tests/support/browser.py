@@ -16,7 +16,9 @@ _PATIENCE_MS = 15_000
 
 @contextmanager
 def chromium():
-    if not (program := os.environ.get("L10N_TEST_CHROMIUM") or shutil.which("chromium")):
+    # The headless shell is the same engine without a window's toolbars, which are slow to start for each test.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if not (program := os.environ.get("L10N_TEST_CHROMIUM") or installed):
         pytest.skip("No chromium on PATH, and no L10N_TEST_CHROMIUM")
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
