@@ -43,7 +43,11 @@ CHANNEL_OPTIONS = [
 ]
 _SINGLE_OPTIONS = [("grpc.enable_retries", 0)]
 # With no retry policy, gRPC sends again only a call that no replica has seen.
-_BALANCED_OPTIONS = [("grpc.lb_policy_name", "round_robin"), ("grpc.dns_min_time_between_resolutions_ms", 1000)]
+_BALANCED_OPTIONS = [
+    ("grpc.service_config", '{"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}'),
+    ("grpc.service_config_disable_resolution", 1),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+]
 SERVER_OPTIONS = [*SIZE_OPTIONS, ("grpc.so_reuseport", 0), ("grpc.http2.min_ping_interval_without_data_ms", 500)]
 
 Metadata = tuple[tuple[str, str | bytes], ...]

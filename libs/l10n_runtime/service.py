@@ -118,7 +118,8 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
         peers = Peers(settings.addresses, settings.tls_dir)
         runtime = Runtime(name, Keyring(settings.secrets_dir), database, peers, bus, Relay(name, database, bus))
         parts = build(runtime)
-        server = _start_server(settings, runtime, parts.handlers)
+        health = Health(database)
+        server = _start_server(settings, runtime, parts.handlers, health)
         tasks = [asyncio.create_task(work) for work in (stopping.wait(), *_background(runtime, parts))]
         # Bulk work makes many objects and no cycles; at the default threshold, collecting would be a third of its time.
         gc.freeze()
@@ -129,6 +130,7 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for error in filter(None, (task.exception() for task in ended)):
             logs.log_failure("background_work_failed", error)
+        await health.withdraw()
         await asyncio.to_thread(server.stop(settings.drain_seconds).wait)
         for task in tasks:
             task.cancel()
@@ -151,13 +153,15 @@ def _background(runtime: Runtime, parts: Parts) -> list[Coroutine[None, None, No
     return [bus.run(), runtime.relay.run(), *consumers, *(chore.run() for chore in chores)]
 
 
-def _start_server(settings: ServiceSettings, runtime: Runtime, handlers: Sequence[Handler]) -> grpc.Server:
+def _start_server(
+    settings: ServiceSettings, runtime: Runtime, handlers: Sequence[Handler], health: Health
+) -> grpc.Server:
     # A client looks for new replicas only when a connection ends.
     renewal = [("grpc.max_connection_age_ms", 60_000)] if settings.uses_network else []
     server = grpc.server(
         ThreadPoolExecutor(_THREADS), options=[*SERVER_OPTIONS, *renewal], maximum_concurrent_rpcs=_QUEUED_CALLS
     )
-    health, status = Health(runtime.database), StatusService(runtime.database, runtime.bus, runtime.keyring)
+    status = StatusService(runtime.database, runtime.bus, runtime.keyring)
     dispatcher = Dispatcher(TokenVerifier(runtime.keyring), runtime.database, runtime.relay.wake)
     for handler in *handlers, DataKeyService(runtime.keyring), status:
         dispatcher.register(server, handler)

@@ -1,9 +1,11 @@
 """A service's own account of its health, for probes, metrics and `l10n-admin doctor`."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 
 import psycopg
-from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_health.v1 import health, health_pb2
 
 from l10n_proto.runtime.v1 import status_pb2 as pb
 from l10n_runtime import logs
@@ -13,6 +15,8 @@ from l10n_runtime.keyring import MASTER, Keyring
 from l10n_runtime.metrics import Metric
 from l10n_runtime.rpc_server import only_from
 from l10n_runtime.transaction import Call
+
+_WITHDRAWAL_SECONDS = 0.3
 
 _NATS = Metric("Gauge", "l10n_nats_connected", "1 while the service is connected to NATS.")
 _OUTBOX = Metric("Gauge", "l10n_outbox_events", "Events that their consumer has not confirmed yet.")
@@ -32,9 +36,17 @@ def is_migrated(database: Database, service: str) -> bool:
         return False
 
 
-class Health(health_pb2_grpc.HealthServicer):
+class Health(health.HealthServicer):
+    """`Check` is for probes. Callers that take turns over replicas `Watch`, to learn that this one is about to stop."""
+
     def __init__(self, database: Database) -> None:
+        super().__init__(experimental_thread_pool=ThreadPoolExecutor(1))  # A watch must not queue behind calls.
         self._database = database
+
+    async def withdraw(self) -> None:
+        """A server that stops cancels the calls that have arrived but not begun, so its callers turn away first."""
+        self.enter_graceful_shutdown()
+        await asyncio.sleep(_WITHDRAWAL_SECONDS)
 
     def is_ready(self) -> bool:
         """Whether the database answers. NATS is left out, as writes go on without it."""

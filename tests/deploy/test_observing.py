@@ -1,6 +1,5 @@
 """Traces, metrics, logs and the doctor."""
 
-import json
 import secrets
 
 from prometheus_client.parser import text_string_to_metric_families
@@ -86,7 +85,7 @@ def test_no_text_name_or_secret_reaches_a_log_a_trace_or_a_metric(cluster, colle
     wait_for(lambda: {"l10n-gateway", "l10n-catalog"} <= {service for service, _ in collector.spans(trace_id)})
 
     logs = "".join(map(cluster.log, REPLICAS))
-    assert "fails" in [json.loads(line).get("constraint") for line in logs.splitlines()]
+    assert '"constraint":"fails"' in logs
     shown = (logs + "".join(map(cluster.metrics, REPLICAS))).encode() + b"".join(collector.bodies)
     hidden = [word.encode(), api.api_key.encode(), b"engine-key", *cluster.secrets["l10n-passwords"].values()]
     assert [secret for secret in hidden if secret.lower() in shown.lower()] == []
