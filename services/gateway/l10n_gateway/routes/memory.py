@@ -9,7 +9,7 @@ from l10n_gateway.operations import Routes, Terms
 from l10n_gateway.shapes import LOCALE_ERRORS, PathId
 from l10n_proto.ai.v1 import memory_pb2 as pb
 from l10n_runtime.rpc import BULK_SECONDS
-from l10n_runtime.wire import chunks
+from l10n_runtime.wire import upload_parts
 
 routes = Routes("Translation memory")
 _TMX = "application/x-tmx+xml"
@@ -35,8 +35,7 @@ async def suggest_translations(call: Call, key_id: PathId, locale: str) -> Respo
 async def import_memory(call: Call, project_id: PathId) -> Response:
     """Adds a TMX file's translations to the project's memory, all or none. No key's translation changes."""
     content = await call.upload(_TMX_MEDIA_TYPES)
-    header = pb.ImportMemoryRequest.Header(project_id=project_id, size=len(content))
-    parts = [pb.ImportMemoryRequest(header=header), *(pb.ImportMemoryRequest(chunk=chunk) for chunk in chunks(content))]
+    parts = upload_parts(pb.ImportMemoryRequest, pb.ImportMemoryRequest.Header(project_id=project_id), content)
     return json_response(await call.ask(parts, pb.ImportMemoryResponse, BULK_SECONDS))
 
 

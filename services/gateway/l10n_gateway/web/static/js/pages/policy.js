@@ -45,12 +45,13 @@ function standing(project, licence) {
 export default async function policyPage({ project }) {
   const url = `/v1/projects/${project.id}`;
   const [contents, { licences }, { switches }] = await Promise.all([contentsOf(project), get(`${url}/licences`), get(`${url}/policy`)]);
-  // A licence holds in a locale that is no target too, so that needs its switch.
-  for (const { locale, state } of licences) {
-    if (state === "active" && !switches.some((each) => each.locale === locale)) switches.push({ locale, enabled: true });
+  // A locale that is no target can have translations and a licence too, so it needs its switch.
+  const licensed = licences.filter(({ state }) => state === "active").map(({ locale }) => locale);
+  for (const locale of [...contents.locales, ...licensed]) {
+    if (!switches.some((each) => each.locale === locale)) switches.push({ locale, enabled: true });
   }
   const manages = mayIn(project, "manage");
-  const isLicensed = (locale) => licences.some((licence) => licence.locale === locale && licence.state === "active");
+  const isLicensed = (locale) => licensed.includes(locale);
   const record = mayIn(project, "release") && contents.locales.length > 0 && button([icon("plus"), "Record a sample"], () => recordSample(contents));
   const actions = ({ locale, enabled }) => [
     enabled && isLicensed(locale) && mayIn(project, "release") && button("Approve by policy…", () => approveByPolicy(contents, locale), "small"),
