@@ -8,6 +8,7 @@ import yaml
 from benchmarks.catalogues import nested_json, strings
 from l10n_catalog.formats import Format, merge, read_source, read_translation
 from l10n_language.locales import parse_locale
+from l10n_runtime.startup import collect_rarely
 
 GERMAN = parse_locale("de")
 
@@ -51,6 +52,7 @@ FILES = {
 
 
 def run(bench):
+    collect_rarely()  # As in a service.
     for size in bench.sizes:
         source, target = strings(size)
         for name, (file_format, write) in FILES.items():

@@ -1,7 +1,6 @@
 """A service's process: gRPC on a pool of threads, and events and chores on the main thread's event loop."""
 
 import asyncio
-import gc
 import signal
 import sys
 import time
@@ -30,7 +29,7 @@ from l10n_runtime.rpc import BULK_SECONDS, SERVER_OPTIONS
 from l10n_runtime.rpc_client import Peers
 from l10n_runtime.rpc_server import Dispatcher, Handler
 from l10n_runtime.settings import ServiceSettings
-from l10n_runtime.startup import StartupError, password_in, process, require_password, require_secrets
+from l10n_runtime.startup import StartupError, collect_rarely, password_in, process, require_password, require_secrets
 from l10n_runtime.status import Health, StatusService, is_migrated
 from l10n_runtime.tls import server_credentials
 from l10n_runtime.transaction import Call
@@ -121,9 +120,7 @@ async def _serve(name: str, settings: ServiceSettings, build: Callable[[Runtime]
         health = Health(database)
         server = _start_server(settings, runtime, parts.handlers, health)
         tasks = [asyncio.create_task(work) for work in (stopping.wait(), *_background(runtime, parts))]
-        # Bulk work makes many objects and no cycles; at the default threshold, collecting would be a third of its time.
-        gc.freeze()
-        gc.set_threshold(50_000)
+        collect_rarely()
         logs.log("started", listen=settings.listen)
 
         # Background work never ends. If some does, a new process is better than one that limps on.

@@ -1,5 +1,6 @@
 """What every process does first and last, and the reasons for which it refuses to start."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,6 +36,12 @@ def process(name: str) -> Iterator[None]:
         sys.exit(f"{name} cannot start. {error}")
     finally:
         tracing.flush()
+
+
+def collect_rarely() -> None:
+    """Bulk work makes many objects and no cycles; at the default threshold, collecting would be a third of its time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def explain(error: ValidationError) -> str:
