@@ -7,11 +7,19 @@ import kubernetes_validate
 import pytest
 import yaml
 
+from l10n_runtime.keyring import AUDIT, RECEIPTS
 from l10n_runtime.settings import PROCESSES, SERVICES
-from l10n_runtime.topology import ADMIN, callees_of, private_keys_of, public_keys_of
+from l10n_runtime.topology import ADMIN, private_keys_of, token_key_of
 from tests.deploy.manifests import OVERLAYS, Manifests
 
 OLDEST_KUBERNETES = "1.30"
+CALLS = {ADMIN: SERVICES, "gateway": SERVICES, "catalog": ("workflow", "receipts"), "ai": ("identity", "workflow")}
+
+
+def public_keys_of(process):
+    """Of those whose tokens it accepts, and of what it signs for good."""
+    callers = [token_key_of(caller) for caller, callees in CALLS.items() if process in callees]
+    return ["caller", *callers, *{AUDIT, RECEIPTS}.intersection(private_keys_of(process))]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +59,7 @@ def test_each_process_scales_and_is_protected_by_itself(production):
 def test_the_network_policies_allow_the_call_graph_and_nothing_else(production, evaluation):
     for manifests in production, evaluation:
         for pod in manifests.pods:
-            assert manifests.reached_from(pod, 50051) == set(callees_of(pod))
+            assert manifests.reached_from(pod, 50051) == set(CALLS.get(pod, ()))
             assert manifests.reached_from(pod, 8080) | manifests.reached_from(pod, 9090) == set()
 
 
