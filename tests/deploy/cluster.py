@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from l10n_admin.commands.tenant import create_tenant
 from l10n_admin.connection import Operator
@@ -94,6 +95,11 @@ class Cluster:
 
     def metrics(self, name):
         return httpx.get(f"{self.monitor(name)}/metrics", trust_env=False, verify=False).raise_for_status().text
+
+    def measured(self, name, metric, **labels):
+        families = text_string_to_metric_families(self.metrics(name))
+        samples = [sample for family in families for sample in family.samples if sample.name == metric]
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 
     def log(self, name):
         return (self.path / f"{name}.log").read_text()

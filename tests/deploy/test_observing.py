@@ -2,20 +2,11 @@
 
 import secrets
 
-from prometheus_client.parser import text_string_to_metric_families
-
 from l10n_runtime.settings import SERVICES
 from tests.deploy.cluster import REPLICAS
 from tests.support.api import Api, ok
 from tests.support.engine import allow_ai
 from tests.support.stack import wait_for
-
-
-def measured(cluster, process, name, **labels):
-    samples = [
-        sample for family in text_string_to_metric_families(cluster.metrics(process)) for sample in family.samples
-    ]
-    return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
 
 
 def test_one_trace_runs_from_the_client_through_grpc_and_nats(cluster, collector, project):
@@ -44,8 +35,8 @@ def test_requests_and_calls_are_counted_on_the_private_port_and_replicas_take_tu
     call = {"method": "/l10n.workflow.v1.KeyService/ListKeys", "outcome": "ok"}
 
     def counts():
-        calls = [measured(cluster, name, "l10n_rpc_seconds_count", **call) for name in ("workflow", "workflow-2")]
-        return [measured(cluster, "gateway", "l10n_http_request_seconds_count", **route), *calls]
+        calls = [cluster.measured(name, "l10n_rpc_seconds_count", **call) for name in ("workflow", "workflow-2")]
+        return [cluster.measured("gateway", "l10n_http_request_seconds_count", **route), *calls]
 
     assert api.get("/metrics").status_code == 404
     before = counts()
@@ -64,7 +55,7 @@ def test_no_text_name_or_secret_reaches_a_log_a_trace_or_a_metric(cluster, colle
     key_id = project.key_ids()[word]
     api.approve(key_id, "de", f"{word}! {{name}}")
     ok(api.post(f"{project.url}/translate", json={"file": file_id, "locale": "fr"}))
-    assert measured(cluster, "ai", "l10n_ai_tokens_total", basis="reported") > 0
+    assert cluster.measured("ai", "l10n_ai_tokens_total", basis="reported") > 0
     ok(api.get(f"{project.url}/strings", params={"locale": "de", "q": word}))
     for refused in (
         project.upload(f'{{"{word}": {word}'.encode()),
@@ -108,8 +99,8 @@ def test_the_doctor_and_the_gauges_tell_of_a_late_event_and_a_missing_master_key
         )
     hidden = key.rename(key.with_name("hidden"))
     try:
-        assert measured(cluster, "identity", "l10n_outbox_lag_seconds") >= 3600
-        assert measured(cluster, "identity", "l10n_nats_connected") == 1
+        assert cluster.measured("identity", "l10n_outbox_lag_seconds") >= 3600
+        assert cluster.measured("identity", "l10n_nats_connected") == 1
         ill = cluster.run("admin", "l10n-admin", "doctor")
     finally:
         hidden.rename(key)

@@ -10,13 +10,15 @@ from tests.support.stack import answers, wait_for
 UNAVAILABLE = (503, "service_unavailable")
 
 
-def test_uploads_past_the_memory_budget_are_shed_while_edits_go_on(api, project):
+def test_uploads_past_the_memory_budget_are_shed_while_edits_go_on(cluster, api, project):
     project.add_file({"a": "A"})
-    sent, finish = Event(), Event()
+    finish = Event()
+
+    def held():
+        return cluster.measured("gateway", "l10n_http_body_bytes")
 
     def slow_body():
         yield b" " * (49 << 20)
-        sent.set()
         finish.wait(60)
         yield b" " * (2 << 20)  # Past the limit of a file, so it is never read.
 
@@ -28,13 +30,14 @@ def test_uploads_past_the_memory_budget_are_shed_while_edits_go_on(api, project)
     with ThreadPoolExecutor() as threads:
         threads.submit(upload, slow_body())
         try:
-            assert sent.wait(60)
+            wait_for(lambda: held() == 49 << 20)  # Not just sent: socket buffers can keep most of it.
             shed = upload(large)
             ok(api.translate(project.key_ids()["a"], "de", "B"))
         finally:
             finish.set()
     assert (refusal(shed), shed.headers["retry-after"]) == (UNAVAILABLE, "5")
     ok(upload(large))
+    wait_for(lambda: held() == 0)
 
 
 def test_a_tenant_whose_requests_pile_up_is_shed_and_leaves_room_for_the_others(cluster, api, project):
