@@ -8,6 +8,8 @@ from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.message import Message
 from google.rpc import error_details_pb2, status_pb2
 
+from l10n_runtime import logs
+
 STATUS_TRAILER = "grpc-status-details-bin"
 _HEADER_PREFIX = "header:"
 
@@ -124,7 +126,10 @@ def decode_error(service: str, code: grpc.StatusCode, trailers: Iterable[Any] | 
     """The error that `service` raised, or an outage if the call never got its answer."""
     encoded = next((value for name, value in trailers or () if name == STATUS_TRAILER), None)
     if encoded is None:
-        return unavailable(f"{service} service") if code in _OUTAGES else internal_error()
+        if code in _OUTAGES:
+            return unavailable(f"{service} service")
+        logs.log_failure("call_failed", failure := internal_error(), peer=service, grpc_code=code.name)
+        return failure
     status = status_pb2.Status.FromString(encoded)
     info, *facts = (
         message_factory.GetMessageClass(descriptor_pool.Default().FindMessageTypeByName(packed.TypeName())).FromString(

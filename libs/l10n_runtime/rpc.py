@@ -119,4 +119,8 @@ def errors_of(response_type: type[Message]) -> Iterator[None]:
     try:
         yield
     except grpc.RpcError as error:
-        raise decode_error(method_answering(response_type).service, error.code(), error.trailing_metadata()) from None
+        method, code = method_answering(response_type), error.code()
+        if code is grpc.StatusCode.INTERNAL and method.shape.startswith("stream"):
+            # When a call ends in the middle of a write, grpc.aio puts INTERNAL in place of its real status.
+            code = grpc.StatusCode.UNAVAILABLE
+        raise decode_error(method.service, code, error.trailing_metadata()) from None
