@@ -38,10 +38,10 @@ def process(name: str) -> Iterator[None]:
         tracing.flush()
 
 
-def collect_rarely() -> None:
+def collect_rarely(threshold: int = 50_000) -> None:
     """Bulk work makes many objects and no cycles; at the default threshold, collecting would be a third of its time."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(threshold)
 
 
 def explain(error: ValidationError) -> str:

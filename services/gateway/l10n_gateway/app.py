@@ -1,4 +1,3 @@
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -16,6 +15,7 @@ from l10n_gateway.routes import ROUTES
 from l10n_gateway.settings import GatewaySettings
 from l10n_runtime import tracing
 from l10n_runtime.keyring import Keyring
+from l10n_runtime.startup import collect_rarely
 
 
 def create_app(settings: GatewaySettings) -> FastAPI:
@@ -28,8 +28,7 @@ def create_app(settings: GatewaySettings) -> FastAPI:
 
             # Ready whatever the services are: one that is down must not take every route with it.
             serve_monitor(settings.metrics_host, settings.metrics_port, is_ready=lambda: True, measure=lambda: None)
-        gc.freeze()
-        gc.set_threshold(10_000)
+        collect_rarely(10_000)
         yield {"backends": backends, "authenticator": Authenticator(backends, keyring, settings), "settings": settings}
         await backends.close()
         tracing.flush()  # Here, as uvicorn ends the process with the signal that stopped it.
