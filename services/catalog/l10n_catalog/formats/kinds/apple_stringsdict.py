@@ -7,12 +7,13 @@ from l10n_catalog.formats.tree import MAP, METADATA, TEXT, Branch, Node, as_cont
 from l10n_language.representable import NOT_IN_XML
 from l10n_language.values import CATEGORIES
 
-_PLAIN_MEMBER = re.compile(r"\s*+(?:(<key>)([^<&\r]*+)</key>\s*+(?:<string>([^<&\r]*+)</string>|<dict>)|(</dict>))")
+_PLAIN_MEMBER = re.compile(r"\s*+(?:<key>([^<&\r]*+)</key>\s*+(?:<string>([^<&\r]*+)</string>|<dict>)|(</dict>))")
 # How nearly every plural begins. It is read as one member.
 _USUAL_SETTINGS = re.compile(
     r"\s*+(<key>NSStringFormatSpecTypeKey</key>\s*+<string>\w++</string>"
     r"\s*+<key>NSStringFormatValueTypeKey</key>\s*+<string>\w++</string>)"
 )
+_KEY_TAG_LENGTH = len("<key>")
 _SETTINGS = ("NSStringFormatSpecTypeKey", "NSStringFormatValueTypeKey")
 
 
@@ -44,19 +45,18 @@ class StringsDictFile(XmlFile):
         while True:
             node: Node
             if plain := _PLAIN_MEMBER.match(self.text, at):
-                _, key, text, closes = plain.groups()
+                key, text, closes = plain.groups()
                 if closes:
-                    branch.value_end, branch.end = plain.span(4)
+                    branch.value_end, branch.end = plain.span(3)
                     break
                 self.count(at)
+                start, at = plain.start(1) - _KEY_TAG_LENGTH, plain.end()
                 if text is None:
-                    node = self._members(Branch(branch, key, MAP, plain.start(1), plain.end() - 1), plain.end())
+                    node = self._members(Branch(branch, key, MAP, start, at - 1), at)
                 else:
-                    start, end = plain.span(3)
-                    node = Node(
-                        branch, key, METADATA if key in _SETTINGS else TEXT, text, plain.start(1), start - 1, end
-                    )
-                    node.end = plain.end()
+                    text_start, end = plain.span(2)
+                    node = Node(branch, key, METADATA if key in _SETTINGS else TEXT, text, start, text_start - 1, end)
+                    node.end = at
             elif (tag := self.next_tag(at)).closes:
                 self.check_closes(tag, "dict")
                 branch.value_end, branch.end = tag.start, tag.end
@@ -96,9 +96,13 @@ class StringsDictFile(XmlFile):
     def plural_in(self, branch: Branch) -> dict[str, Node] | None:
         if _SETTINGS[0] not in branch.members or "other" not in branch.members:
             return None
-        forms = {key: form for key, form in branch.members.items() if form.kind != METADATA}
-        is_rule = "other" in forms and all(key in CATEGORIES and form.kind == TEXT for key, form in forms.items())
-        return forms if is_rule else None
+        forms = {}
+        for key, form in branch.members.items():
+            if form.kind == TEXT and key in CATEGORIES:
+                forms[key] = form
+            elif form.kind != METADATA:
+                return None
+        return forms if "other" in forms else None
 
     def relabel(self, form: Node, old: str, new: str) -> str:
         head = self.text[form.start : form.value_start]
