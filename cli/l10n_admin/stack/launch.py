@@ -22,7 +22,10 @@ def launch(
     if not is_free(port):
         raise AdminError(f"Port {port} is not free. Choose another with --port, or L10N_PORT.")
     suffixes = ["", *(f"-{number}" for number in range(2, replicas + 1))]
-    ports = iter(free_ports(2 + len(SERVICES) * replicas))
+    first_metrics_port = _first_metrics_port()
+    # Nothing listens on these yet, so they would look free.
+    reserved = {port, *range(first_metrics_port, first_metrics_port + len(PROCESSES) * replicas)}
+    ports = iter(free_ports(2 + len(SERVICES) * replicas, reserved))
     listeners = {name: [f"{HOST}:{next(ports)}" for _ in suffixes] for name in SERVICES}
     addresses = json.dumps({name: f"ipv4:{','.join(at)}" if at[1:] else at[0] for name, at in listeners.items()})
 
@@ -40,8 +43,6 @@ def launch(
     supervisor.run(
         Program("migrate", ["l10n_admin", "migrate"], shared | {"L10N_POSTGRES_URL": postgres_url}, is_module=True)
     )
-
-    first_metrics_port = _first_metrics_port()
 
     def program(name: str, suffix: str, settings: dict[str, str]) -> Program:
         if first_metrics_port:
