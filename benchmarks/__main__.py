@@ -29,7 +29,9 @@ NAMES = [
 parser = argparse.ArgumentParser(prog="make bench", description="Times the product, on a stack of its own.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)} (default: all)")
 parser.add_argument("--keys", type=int, nargs="+", default=[10_000], help="sizes of the generated files")
-parser.add_argument("--files", type=Path, nargs=2, metavar="JSON", help="for main_job: a source and its translation")
+parser.add_argument(
+    "--files", type=Path, nargs=2, metavar="JSON", help="a source and its translation, for main_job, cli and web"
+)
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"no such benchmark: {', '.join(unknown)}")

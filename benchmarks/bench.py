@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from benchmarks.catalogues import read_pair, strings
 from tests.support.stack import Stack
 
 
@@ -15,6 +16,10 @@ class Bench(ExitStack):
     def __init__(self, sizes, files):
         super().__init__()
         self.sizes, self.files = sizes, files
+
+    def catalogues(self, sizes):
+        """Source and translated texts: of the user's own files, or else generated in each size."""
+        return [read_pair(*self.files)] if self.files else map(strings, sizes)
 
     @cached_property
     def stack(self):

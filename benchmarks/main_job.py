@@ -4,7 +4,7 @@ import json
 import random
 import statistics
 
-from benchmarks.catalogues import nested_json, read_pair, strings
+from benchmarks.catalogues import nested_json
 from benchmarks.load import load
 from tests.support.api import ok
 from tests.support.exchange import File
@@ -13,7 +13,7 @@ from tests.support.exchange import File
 def run(bench):
     api = bench.stack.new_tenant()
     bench.report("Idle memory, all processes", bench.memory_mib(), "MiB", at_most=480)
-    for source, target in [read_pair(*bench.files)] if bench.files else map(strings, bench.sizes):
+    for source, target in bench.catalogues(bench.sizes):
         with bench.peak_memory("Peak memory", at_most=900 if len(source) == 10_000 else None):
             _run(bench, api, source, target)
 

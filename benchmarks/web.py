@@ -1,10 +1,10 @@
-"""The editor in Chromium, on projects of 100,000 translations. The page's own clock times it, up to the next frame."""
+"""The editor in Chromium, on up to 100,000 translations. The page's own clock times it, up to the next frame."""
 
 import statistics
 
 from playwright.sync_api import expect
 
-from benchmarks.catalogues import nested_json, strings
+from benchmarks.catalogues import nested_json
 from benchmarks.cli import LOCALES
 from tests.support.browser import chromium, new_page, start_session
 from tests.support.exchange import File
@@ -27,13 +27,14 @@ new MutationObserver(() => {
 
 def run(bench):
     with chromium() as browser:
-        for keys, locales in (10_000, LOCALES[:10]), (100_000, ["de"]):
-            print(f"  {keys:,} keys in {len(locales)} of the project's locales")
-            _run(bench, browser, keys, locales)
+        for source, target in bench.catalogues(sorted({10_000, 100_000, *bench.sizes})):
+            locales = LOCALES[:10] if len(source) <= 10_000 else ["de"]
+            print(f"  {len(source):,} keys in {len(locales)} of the project's locales")
+            _run(bench, browser, source, target, locales)
 
 
-def _run(bench, browser, keys, locales):
-    api, (source, target), faults = bench.stack.new_tenant(), strings(keys), []
+def _run(bench, browser, source, target, locales):
+    api, faults = bench.stack.new_tenant(), []
     file = File(api.new_project(), nested_json(source))
     for locale in locales:
         file.take(nested_json(target), locale, state="approved")
@@ -70,7 +71,11 @@ def _run(bench, browser, keys, locales):
     def report(what, action, runs, at_most=None):
         bench.report(what, statistics.median(action() for _ in range(runs)), "ms", at_most=at_most)
 
-    page = new_tab()
+    def drafts():
+        found = api.pages(f"{file.project.url}/strings", "strings", locale="de", state="draft")
+        return {(string["key_id"], string["translation"]["revision"]) for string in found}
+
+    page, imported_as_drafts = new_tab(), drafts() if bench.files else set()
     opening(page)
     last_key = next(reversed(source))[-1]
     report("Open the editor, with the browser's cache empty", first_visit, 5)
@@ -80,6 +85,6 @@ def _run(bench, browser, keys, locales):
     report("Save and next", lambda: pressing("Enter", "Neu "), 21, at_most=100)
     report("Save, review, approve and next", lambda: pressing("Alt+a", "Neu "), 7)
     report("Next", lambda: pressing("Alt+ArrowDown"), 7)
-    assert len(api.pages(f"{file.project.url}/strings", "strings", locale="de", state="draft")) == 21
+    assert len(drafts() - imported_as_drafts) == 21
     assert faults == []
     page.close()
