@@ -13,12 +13,7 @@ def run(bench):
 
 def _run(bench, api, size):
     def timed(what, action, at_most=None):
-        return bench.time(
-            f"{what}, {size:,} keys",
-            lambda _: action(),
-            before=lambda: api.get("/v1/audit/events", params={"limit": 1}),  # Lets earlier events through first.
-            at_most=at_most if size == 10_000 else None,
-        )
+        return bench.time(f"{what}, {size:,} keys", action, settle=api, at_most=at_most if size == 10_000 else None)
 
     source, target = ({"_".join(key): text for key, text in texts.items()} for texts in strings(size))
     file = Drafts(api.new_project(), source, target)

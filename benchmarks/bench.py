@@ -29,6 +29,11 @@ class Bench(ExitStack):
     def start_stack(self, environment=None):
         return self.enter_context(Stack(Path(self.enter_context(tempfile.TemporaryDirectory())), environment))
 
+    @staticmethod
+    def settle(api):
+        """Waits for the tenant's events to be chained, as a read of the audit log does."""
+        api.get("/v1/audit/events", params={"limit": 1})
+
     def report(self, what, value, unit, *, at_most=None, at_least=None):
         verdict = ""
         if at_most is not None or at_least is not None:
@@ -45,7 +50,7 @@ class Bench(ExitStack):
         for _ in range(runs):
             arguments = [before()] if before else []
             if settle:
-                settle.get("/v1/audit/events", params={"limit": 1})
+                self.settle(settle)
             began = time.perf_counter()
             result = action(*arguments)
             times.append((time.perf_counter() - began) * 1000)

@@ -24,14 +24,9 @@ def _run(bench, source, target):
         repo.write({f"locales/{locale}.json": nested_json({key: f"{locale} {text}" for key, text in target.items()})})
     repo.commit()
 
-    def timed(what, *command, target=None, runs=1, before=None, code=0):
-        def settled():
-            api.get("/v1/audit/events", params={"limit": 1})  # Lets earlier steps' events through first.
-            if before:
-                before()
-
+    def timed(what, *command, target=None, runs=1, before=lambda: None, code=0):
         at_most = target if size == 5000 else None
-        bench.time(what, lambda _: repo.run(*command, code=code), runs=runs, before=settled, at_most=at_most)
+        bench.time(what, lambda _: repo.run(*command, code=code), runs=runs, before=before, settle=api, at_most=at_most)
 
     def forget():
         shutil.rmtree(repo.home / ".cache", ignore_errors=True)

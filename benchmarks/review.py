@@ -24,7 +24,7 @@ def _pages(bench, api, project, shape, word, target_ms):
     def page(**narrowed):
         return ok(api.get(f"{project.url}/strings", params={"locale": "de"} | narrowed))["strings"]
 
-    api.get("/v1/audit/events", params={"limit": 1})  # Lets the imports' events through first.
+    bench.settle(api)
     for what, narrowed in {
         "A page": {},
         "A page of drafts": {"state": "draft"},
@@ -47,11 +47,10 @@ def _bulk(bench, api):
     def reviewed():
         file = File(api.new_project(), source)
         file.take(target, state="reviewed")
-        api.get("/v1/audit/events", params={"limit": 1})
         return file.project
 
     def approve(project):
         body = {"locale": "de", "action": "approve", "filter": {}}
         assert ok(api.post(f"{project.url}/translations/bulk-transition", json=body))["changed"] == 10_000
 
-    bench.time("Approve 10,000 strings", approve, runs=3, before=reviewed, at_most=2000)
+    bench.time("Approve 10,000 strings", approve, runs=3, before=reviewed, settle=api, at_most=2000)

@@ -18,7 +18,7 @@ def run(bench):
         api = bench.stack.new_tenant()
         file = File(api.new_project(), ours)
         file.take(theirs)
-        api.get("/v1/audit/events", params={"limit": 1})  # Lets the import's events through.
+        bench.settle(api)
         return file.project
 
     project = filled()

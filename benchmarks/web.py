@@ -39,7 +39,7 @@ def _run(bench, browser, source, target, locales):
     for locale in locales:
         file.take(nested_json(target), locale, state="approved")
     with bench.stack.database() as database:  # Otherwise this would time the clean-up after the imports.
-        api.get("/v1/audit/events", params={"limit": 1})
+        bench.settle(api)
         database.execute("VACUUM ANALYZE")
     session = bench.stack.signed_in_member(api, "approver").session
 

@@ -20,12 +20,10 @@ def _run(bench, api, size, version):
     locales = iter(["de", "nl", "sv"])
 
     def timed(what, action, before=lambda: None):
-        def settled():
-            api.get("/v1/audit/events", params={"limit": 1})  # Lets earlier steps' events through first.
-            return before()
-
         at_most = 1000 if size == 10_000 else None
-        return bench.time(f"XLIFF {version}: {what}, {size:,} keys", action, runs=3, before=settled, at_most=at_most)
+        return bench.time(
+            f"XLIFF {version}: {what}, {size:,} keys", action, runs=3, before=before, settle=api, at_most=at_most
+        )
 
     def translated():
         job = Job(project, file_id, next(locales), version=version)
