@@ -17,12 +17,14 @@ NAMES = [
     "qa",
     "identity",
     "cli",
+    "commands",
     "receipts",
     "xliff",
     "review",
     "scale",
     "approvals",
     "web",
+    "pages",
     "ai",
 ]
 
@@ -30,7 +32,11 @@ parser = argparse.ArgumentParser(prog="make bench", description="Times the produ
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)} (default: all)")
 parser.add_argument("--keys", type=int, nargs="+", default=[10_000], help="sizes of the generated files")
 parser.add_argument(
-    "--files", type=Path, nargs=2, metavar="JSON", help="a source and its translation, for main_job, cli and web"
+    "--files",
+    type=Path,
+    nargs=2,
+    metavar="JSON",
+    help="a source and its translation, for main_job, cli, commands, web and pages",
 )
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):

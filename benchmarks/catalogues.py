@@ -29,6 +29,11 @@ def read_pair(source_file, translated_file):
     return source, {key: text for key, text in target.items() if key in source}
 
 
+def unfinished(target):
+    """Without its first 50 texts, so that there is something to draft."""
+    return dict(list(target.items())[50:])
+
+
 def _texts(node, key=()):
     if isinstance(node, dict):
         for name, child in node.items():

@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.api import SESSION_COOKIE
 
+TABS = ["", "translate", "files", "drafting", "approvals", "releases", "glossary", "style", "policy", "settings"]
+PAGES = ["inbox", "members", "service-accounts", "usage", "audit", "settings"]
 _AXE = Path(__file__).resolve().parents[2] / ".venv/axe-core/node_modules/axe-core/axe.min.js"
 _PATIENCE_MS = 15_000
 

@@ -6,11 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import ok
-from tests.support.browser import accessibility_faults, open_editor, press
+from tests.support.browser import PAGES, TABS, accessibility_faults, open_editor, press
 
 MARKUP = "<script>window.ran=1</script><img id=injected src=x onerror=window.ran=1>"
-TABS = ["", "translate", "files", "drafting", "approvals", "releases", "glossary", "style", "policy", "settings"]
-PAGES = ["inbox", "members", "service-accounts", "usage", "audit", "settings", "nowhere"]
 
 
 @pytest.fixture
@@ -28,8 +26,8 @@ def addresses(api, project):
     ok(api.post(f"{url}/releases"))
     ok(api.put(f"{url}/release-gate", json={"purposes": ["quality"]}))
     request = ok(api.post(f"{url}/approval-requests", json={"file": file_id, "locale": "de"}))
-    tabs = [*TABS, f"approvals/{request['id']}"]
-    return ["/", *(f"/app/projects/{project.id}/{tab}" for tab in tabs), *(f"/app/{page}" for page in PAGES)]
+    tabs, pages = [*TABS, f"approvals/{request['id']}"], [*PAGES, "nowhere"]
+    return ["/", *(f"/app/projects/{project.id}/{tab}" for tab in tabs), *(f"/app/{page}" for page in pages)]
 
 
 def visit(page, address):
